@@ -1,0 +1,1 @@
+"""The product, free of any user interface."""

@@ -1,0 +1,23 @@
+"""What is remembered from one message to the next. All of it is JSON, so it can be stored."""
+
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from ..briefing import Briefing, Domain, new_id
+
+
+class Turn(BaseModel):
+    question: str
+    briefing: Briefing
+    feature_id: str | None = None  # what was selected when the answer was given
+
+
+class Conversation(BaseModel):
+    id: str = Field(default_factory=new_id)
+    domain: Domain
+    feature_id: str | None = None  # the selected site, as `Atlas.feature` takes it
+    # Kept by tools and planners, each under a key of its own: facts given so far, a drawn
+    # boundary, the draft under review.
+    memory: dict[str, Any] = {}
+    turns: list[Turn] = []

@@ -1,0 +1,36 @@
+"""The library and maps that answers draw on, reopened when an import changes them."""
+
+from threading import RLock
+
+from ..briefing import Domain
+from ..geo.atlas import Atlas
+from ..law.library import Library
+from ..settings import Settings
+from ..shelf import Shelf
+
+
+class Workspace:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.shelf = Shelf(settings.home)
+        self._library_lock, self._atlas_lock = RLock(), RLock()
+        self._library: tuple[object, Library] | None = None
+        self._atlases: dict[tuple[Domain, bool], tuple[object, Atlas]] = {}
+
+    @property
+    def library(self) -> Library:
+        with self._library_lock:
+            stamp = self.shelf.stamp()
+            if not self._library or self._library[0] != stamp:
+                self._library = (stamp, Library(self.shelf, self.settings))
+            return self._library[1]
+
+    def atlas(self, domain: Domain, *, sample: bool = False) -> Atlas:
+        """The domain's maps; with `sample`, the bundled sample whatever else is loaded."""
+        with self._atlas_lock:
+            stamp = None if sample else self.shelf.stamp()
+            held = self._atlases.get((domain, sample))
+            if not held or held[0] != stamp:
+                atlas = Atlas.open(domain, self.shelf, self.settings, sample=sample)
+                held = self._atlases[domain, sample] = (stamp, atlas)
+            return held[1]

@@ -1,0 +1,30 @@
+"""Errors whose message is fit to show a user."""
+
+from typing import Self
+
+from pydantic import ValidationError
+
+
+class SiteCiteError(Exception):
+    """Something went wrong, and the message says what."""
+
+
+class InputError(SiteCiteError):
+    """A question, file or setting cannot be used as given."""
+
+    @classmethod
+    def from_validation(cls, error: ValidationError, subject: str = "") -> Self:
+        problems = []
+        for problem in error.errors()[:3]:
+            place = ".".join(str(part) for part in problem["loc"])
+            reason = problem["msg"].removeprefix("Value error, ").rstrip(".")
+            problems.append(f"{place}: {reason}" if place else reason)
+        return cls(f"{subject}{': ' if subject else ''}{'; '.join(problems)}.")
+
+
+class TooLargeError(InputError):
+    """Input is past a stated limit."""
+
+
+class ServiceError(SiteCiteError):
+    """An outside service failed. Never means "nothing found"."""

@@ -1,0 +1,1 @@
+"""Maps: layers, the ArcGIS client and geocoding."""

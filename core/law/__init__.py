@@ -1,0 +1,1 @@
+"""The law: citations, readers, and the searchable library."""

@@ -1,0 +1,1 @@
+"""One reader for each format the law is published in."""

@@ -1,0 +1,1 @@
+"""Forest Service NEPA: exclusions, screening, review and drafting."""

@@ -1,0 +1,1 @@
+"""Milwaukee zoning: districts, uses, parking and dimensions."""
