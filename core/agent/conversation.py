@@ -16,6 +16,7 @@ class Turn(BaseModel):
 class Conversation(BaseModel):
     id: str = Field(default_factory=new_id)
     domain: Domain
+    sample: bool = False  # stays on the sample whatever else is loaded
     feature_id: str | None = None  # the selected site, as `Atlas.feature` takes it
     # Kept by tools and planners, each under a key of its own: facts given so far, a drawn
     # boundary, the draft under review.

@@ -1,0 +1,68 @@
+"""Turning a finding into a briefing."""
+
+from ..briefing import (
+    LOW_CONFIDENCE,
+    SOURCE_AGENTS,
+    Briefing,
+    Content,
+    Finding,
+    ProofLayer,
+    UiBinding,
+)
+from .confidence import confidence, measure
+from .tool import Context
+
+
+def compose(finding: Finding, context: Context, planner: str) -> Briefing:
+    turns = context.conversation.turns
+    briefing = _briefing(finding, context, planner, turns[-1].briefing.event_id if turns else None)
+    briefing.related = [
+        _briefing(raised, context, planner, briefing.event_id) for raised in finding.related
+    ]
+    if briefing.outcome == "answered" and briefing.proof_layer.confidence < LOW_CONFIDENCE:
+        briefing.related.append(_low_confidence_alert(briefing, context))
+    return briefing
+
+
+def _briefing(finding: Finding, context: Context, planner: str, parent: str | None) -> Briefing:
+    factors = measure(finding, context.library)
+    content = {name: getattr(finding, name) for name in Content.model_fields}
+    return Briefing(
+        parent_event_id=parent,
+        correlation_id=context.conversation.id,
+        source_agent=SOURCE_AGENTS[context.conversation.domain],
+        type=finding.type,
+        severity=finding.severity,
+        ui_binding=UiBinding(target=finding.target, geo_reference=finding.geo_reference),
+        content=Content(**content | {"notices": list(dict.fromkeys(finding.notices))}),
+        proof_layer=ProofLayer(
+            confidence=confidence(factors),
+            factors=factors,
+            citations=finding.references,
+            reasoning_chain=finding.steps,
+        ),
+        outcome=finding.outcome,
+        result=finding.result,
+        planner=planner,
+        sample=context.atlas.is_sample,
+    )
+
+
+def _low_confidence_alert(doubtful: Briefing, context: Context) -> Briefing:
+    return Briefing(
+        parent_event_id=doubtful.event_id,
+        correlation_id=doubtful.correlation_id,
+        source_agent=doubtful.source_agent,
+        type="alert",
+        severity="warning",
+        content=Content(
+            summary=f"Confidence is below {LOW_CONFIDENCE:.0%}. "
+            "Read the cited text before you rely on this."
+        ),
+        proof_layer=doubtful.proof_layer.model_copy(
+            update={"citations": [], "reasoning_chain": []}
+        ),
+        outcome="answered",
+        planner=doubtful.planner,
+        sample=context.atlas.is_sample,
+    )

@@ -1,0 +1,5 @@
+"""The NEPA advisor's tools."""
+
+from ..tool import Tool
+
+TOOLS: list[Tool] = []

@@ -1,0 +1,128 @@
+"""The `sitecite` command. Each command imports what it needs, so that the others start quickly."""
+
+import logging
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .batch import BatchLine, read_batch
+from .briefing import Briefing, Domain
+from .errors import InputError, SiteCiteError
+from .plain_text import briefing_text, printable
+from .settings import PROJECT_ROOT, Settings
+from .shelf import Change, Source
+
+if TYPE_CHECKING:
+    from .agent.loop import Agent
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+Json = Annotated[bool, typer.Option("--json", help="Print one briefing a line, as JSON.")]
+
+
+@app.callback(invoke_without_command=True)
+def default(context: typer.Context) -> None:
+    """Click a site, ask a question, get an answer you can check against the law."""
+    if context.invoked_subcommand is None:
+        serve()
+
+
+@app.command()
+def serve(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501.")] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "localhost",
+) -> None:
+    """Start the dashboard."""
+    Settings.from_environment()
+    command = [sys.executable, "-m", "streamlit", "run", str(PROJECT_ROOT / "app.py")]
+    command += [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
+    if os.name == "posix":
+        os.execv(sys.executable, command)  # So that a signal to this process stops the server.
+    raise typer.Exit(subprocess.call(command))
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[list[Path], typer.Argument(help="A pack folder, a document or a layer.")],
+    domain: Annotated[Domain | None, typer.Option(help="For a file that does not say.")] = None,
+    layer: Annotated[str | None, typer.Option(help="Default: the file's name.")] = None,
+) -> None:
+    """Add documents and map layers to the library."""
+    from .loading.importing import import_paths
+
+    settings = Settings.from_environment()
+    _report(import_paths(paths, settings, domain=domain, layer=layer, progress=_progress))
+
+
+@app.command()
+def ask(
+    domain: Annotated[Domain, typer.Option()],
+    question: Annotated[str | None, typer.Argument()] = None,
+    feature: Annotated[str | None, typer.Option(help="A tax key, or a fire's id.")] = None,
+    batch: Annotated[Path | None, typer.Option(help="A file of conversations.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Ask a question, or a file of them."""
+    if batch and question is None:
+        lines = read_batch(batch)
+    elif question is not None and not batch:
+        lines = [BatchLine(turns=[question])]
+    else:
+        raise InputError("Give either a question or --batch FILE.")
+    from .agent.loop import check_question
+
+    agent = _agent()
+    conversations = []
+    for number, line in enumerate(lines, start=1):  # All are checked before any is answered.
+        try:
+            for turn in line.turns:
+                check_question(turn)
+            conversations.append(agent.start(domain, line.feature or feature))
+        except InputError as error:
+            raise InputError(f"{batch}, entry {number}: {error}") if batch else error from None
+    for conversation, line in zip(conversations, lines, strict=True):
+        briefings = [agent.ask(conversation, turn) for turn in line.turns]
+        _show(briefings[-1], as_json or batch is not None)
+
+
+def _agent() -> "Agent":
+    from .agent.loop import Agent
+    from .agent.workspace import Workspace
+
+    return Agent(Workspace(Settings.from_environment()))
+
+
+def _show(briefing: Briefing, as_json: bool) -> None:
+    text = (
+        briefing.model_dump_json(ensure_ascii=True) if as_json else briefing_text(briefing) + "\n"
+    )
+    print(text, flush=True)
+
+
+def _progress(done: int, total: int, name: str) -> None:
+    if name:
+        print(printable(f"[{done + 1}/{total}] {name}"), file=sys.stderr, flush=True)
+
+
+def _report(changes: list[tuple[Change, Source]]) -> None:
+    for change, source in changes:
+        if change != "unchanged":
+            print(printable(f"{change}: {source.title} ({source.edition or source.kind})"))
+    counts = Counter(change for change, _ in changes)
+    print(", ".join(f"{count} {change}" for change, count in counts.items()) or "Nothing changed")
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    try:
+        app(prog_name="sitecite")
+    except SiteCiteError as error:
+        sys.exit(printable(f"sitecite: {error}"))
+
+
+if __name__ == "__main__":
+    main()
