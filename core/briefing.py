@@ -56,7 +56,7 @@ class ToolCall(BaseModel):
 
 
 class Action(BaseModel):
-    """A next step. Pressing it runs `call` if given, else sends `label` as the next message."""
+    """A next step. Pressing it runs `call` if given, else sends `message` or else `label`."""
 
     action_id: str
     label: str
@@ -64,6 +64,12 @@ class Action(BaseModel):
     description: str = ""
     rationale: str = ""
     call: ToolCall | None = None
+    message: str | None = None
+
+    @property
+    def is_hand_off(self) -> bool:
+        """Work for another specialist goes on a list instead."""
+        return self.target_agent not in SOURCE_AGENTS.values()
 
 
 class Fact(BaseModel):

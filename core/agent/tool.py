@@ -12,6 +12,7 @@ from ..errors import InputError
 from ..geo.atlas import Atlas
 from ..geo.feature import Feature
 from ..law.library import Library
+from ..law.prose_model import ProseModel
 from .conversation import Conversation
 
 
@@ -23,6 +24,7 @@ class Context:
     conversation: Conversation
     library: Library
     atlas: Atlas
+    model: ProseModel | None = None  # None with no credentials
 
     @property
     def feature(self) -> Feature | None:
