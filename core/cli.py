@@ -13,7 +13,7 @@ import typer
 from .batch import BatchLine, read_batch
 from .briefing import Briefing, Domain
 from .errors import InputError, SiteCiteError
-from .plain_text import briefing_text, printable
+from .exports.text import briefing_text, printable
 from .settings import PROJECT_ROOT, Settings
 from .shelf import Change, Source
 

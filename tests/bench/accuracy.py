@@ -11,7 +11,7 @@ from core.agent.loop import Agent
 from core.agent.workspace import Workspace
 from core.briefing import LOW_CONFIDENCE, Briefing
 from core.law.citation import Citation
-from core.plain_text import briefing_text
+from core.exports.text import briefing_text
 from core.settings import Settings
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .briefing import Briefing, Reference
+from ..briefing import Briefing, Reference
 
 # Escape sequences in a document or a feature's name must not reach a terminal.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -1,0 +1,1 @@
+"""Briefings and drafts in the forms people take away."""
