@@ -1,0 +1,115 @@
+"""The law that answers draw on: bundled summaries, and whatever official text is on the shelf."""
+
+from collections.abc import Sequence
+from threading import Lock
+from typing import get_args
+
+from ..briefing import Domain, Reference
+from ..settings import Settings
+from ..shelf import Shelf
+from .authorities import authorities
+from .citation import Citation
+from .embedding import load_embedder
+from .excerpts import excerpt
+from .holdings import Holdings
+from .index import Index
+from .passage import Passage
+from .ranking import rank
+from .references import cite, distinct, paraphrase, quotation
+from .resolution import Resolution, resolve
+from .shelving import open_shelved
+from .summaries import bundled_summaries
+from .words import read_wording, term_set
+
+DOMAINS: Sequence[Domain] = get_args(Domain)
+
+
+class Library:
+    def __init__(self, shelf: Shelf, settings: Settings) -> None:
+        self._shelf, self._settings = shelf, settings
+        self._sources = [each for each in shelf.manifest().sources if each.kind == "document"]
+        self._holdings: dict[Domain, Holdings] = {}
+        self._indexes: dict[Domain, Index] = {}
+        # Apart, so that quoting a citation never waits for an index to be built.
+        self._holdings_lock = Lock()
+        self._index_locks = {domain: Lock() for domain in DOMAINS}
+
+    def holdings(self, domain: Domain) -> Holdings:
+        with self._holdings_lock:
+            if domain not in self._holdings:
+                sources = (source for source in self._sources if source.domain == domain)
+                documents = [open_shelved(each, self._shelf.folder(each)) for each in sources]
+                self._holdings[domain] = Holdings(documents, bundled_summaries(domain))
+            return self._holdings[domain]
+
+    def index(self, domain: Domain) -> Index:
+        with self._index_locks[domain]:
+            if domain not in self._indexes:
+                embedder = load_embedder(self._settings)
+                self._indexes[domain] = Index(self.holdings(domain), embedder)
+            return self._indexes[domain]
+
+    def warm(self, domain: Domain) -> None:
+        self.index(domain)
+
+    @property
+    def keyword_only(self) -> bool:
+        return load_embedder(self._settings) is None
+
+    def reference(
+        self, citation: str, *, relevance: float = 1.0, focus: str = ""
+    ) -> Reference | None:
+        """A quotation if the text is held, else the summary of it or of the nearest unit above."""
+        citation, holdings = self._locate(citation)
+        summary = holdings.nearest_summary(citation)
+        own = summary if summary and summary.citation == citation else None
+        if unit := holdings.text_of(citation):
+            wanted = dict.fromkeys(term_set(own.text if own else ""), 0.2)
+            wanted |= dict.fromkeys(term_set(focus), 1.0)
+            return quotation(citation, excerpt(unit, wanted), relevance, own.title if own else "")
+        return paraphrase(summary, relevance) if summary else None
+
+    def passages(self, citation: str) -> list[Passage]:
+        citation, holdings = self._locate(citation)
+        return holdings.text_of(citation)
+
+    def context(self, citation: str) -> list[Passage]:
+        """The whole section around a citation."""
+        citation, holdings = self._locate(citation)
+        if not holdings.holds(citation):
+            return []
+        parsed = Citation.parse(citation)
+        return holdings.text_of(
+            str(parsed.section) if str(parsed) == citation and parsed else citation
+        )
+
+    def resolve(self, citation: Citation) -> Resolution:
+        return resolve(citation, self.holdings(citation.domain))
+
+    def search(self, query: str, domain: Domain, limit: int = 5) -> list[Reference]:
+        """The nearest provisions, current law first. It never declines: `look_up` does that."""
+        index, holdings = self.index(domain), self.holdings(domain)
+        wording = read_wording(query, domain)
+        hits = rank(index, holdings, wording, ())
+        hits.sort(key=lambda hit: authorities().text_status(hit.citation) == "removed")
+        focus = index.focus(wording)
+        return distinct((cite(hit, holdings, focus) for hit in hits), limit)
+
+    def page_image(self, citation: str, page: int, highlight: str = "") -> bytes | None:
+        """A PNG of that page of the citation's PDF, with the words of `highlight` marked."""
+        from .page_images import page_image
+
+        citation, holdings = self._locate(citation)
+        document = holdings.document_of(citation)
+        return page_image(document.pdf, page, highlight) if document and document.pdf else None
+
+    def _locate(self, citation: str) -> tuple[str, Holdings]:
+        """The citation's standard spelling, and where to look for it."""
+        parsed = Citation.parse(citation)
+        if not parsed or str(parsed) != citation:
+            for holdings in map(self.holdings, DOMAINS):
+                if holdings.holds(citation) or holdings.summaries_under(citation):
+                    return citation, holdings
+        return (
+            (str(parsed), self.holdings(parsed.domain)) if parsed else (citation, Holdings((), ()))
+        )

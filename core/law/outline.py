@@ -1,0 +1,65 @@
+"""How passages hang together: a unit's ancestors, its lead-in, and its sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from .citation import Citation
+from .passage import Passage
+
+WINDOW = 700  # characters; about what the sentence model reads well
+LEAD_IN = 160
+# Not after "s.", "ft." or "U.S.C.", which the next word's case cannot tell from a full stop.
+_SENTENCE_END = re.compile(r"(?<=[a-z0-9)”\"]{3}[.;?])\s+(?=[A-Z(“\"])|\n")
+
+
+@lru_cache(maxsize=65_536)
+def lineage(citation: str) -> tuple[str, ...]:
+    """The citation in its standard spelling, then each unit that holds it."""
+    unit = Citation.parse(citation)
+    # A user's document may be titled "Notes on 36 CFR 218"; its passages are not that rule.
+    if not unit or str(unit) != citation:
+        return (citation,)
+    return (citation, *(lineage(str(unit.parent)) if unit.parent else ()))
+
+
+def opens_list(text: str) -> bool:
+    return text.rstrip().endswith((":", "—", "--", "-"))
+
+
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for gap in _SENTENCE_END.finditer(text):
+        if gap.start() > start:
+            yield start, gap.start()
+        start = gap.end()
+    if start < len(text):
+        yield start, len(text)
+
+
+def windows(text: str) -> Iterator[str]:
+    """The text in runs of whole sentences, each short enough for one vector."""
+    start = end = 0
+    for opening, close in sentence_spans(text):
+        if close - start > WINDOW and end > start:
+            yield text[start:end]
+            start = opening
+        while close - start > 2 * WINDOW:
+            yield text[start : start + WINDOW]
+            start += WINDOW
+        end = close
+    yield text[start:end]
+
+
+def search_texts(passages: Sequence[Passage]) -> Iterator[tuple[str, str]]:
+    """Each passage's setting (captions and lead-in) and its own words.
+
+    "(2) 250 acres" can only be found by what stands above it.
+    """
+    lead_ins: dict[str, str] = {}
+    for passage in passages:
+        parents = lineage(passage.citation)[1:2]
+        lead_in = lead_ins.get(parents[0], "") if parents else ""
+        if opens_list(passage.text):
+            lead_ins[passage.citation] = passage.text[-LEAD_IN:].partition(" ")[2]
+        yield f"{'. '.join(passage.headings[-3:])[-200:]}. {lead_in}".strip(), passage.text

@@ -1,0 +1,96 @@
+"""A unit of the law as an entry in a briefing's citations."""
+
+from collections.abc import Iterable
+
+from ..briefing import LawStatus, Reference
+from .authorities import authorities
+from .citation import Citation
+from .excerpts import Excerpt, Focus, excerpt
+from .holdings import Holdings
+from .outline import lineage
+from .ranking import Hit
+from .summaries import Summary
+from .words import term_set
+
+SUMMARY_WORD = 1.0  # beside a word of the question, which weighs from 1 to 7
+NEAR = 400  # passages searched for a lead-in
+SOURCE_TYPES = {
+    "ordinance": "ordinance",
+    "usc": "statute",
+    "cfr": "regulation",
+    "fsm": "directive",
+    "fsh": "directive",
+    "fr": "federal_register",
+    "eo": "executive_order",
+}
+
+
+def quotation(citation: str, quoted: Excerpt, relevance: float, title: str = "") -> Reference:
+    first = quoted.passages[0]
+    status = authorities().text_status(citation)
+    return Reference(
+        **_identity(citation, status),
+        excerpt=quoted.text,
+        kind="quotation",
+        status=status,
+        edition=first.edition,
+        page=first.page,
+        relevance=round(relevance, 3),
+        title=title or (first.headings[-1] if first.headings else ""),
+    )
+
+
+def paraphrase(summary: Summary, relevance: float) -> Reference:
+    status = authorities().text_status(summary.citation)
+    if summary.unverified and status != "removed":
+        status = "unverified"
+    return Reference(
+        **_identity(summary.citation, status),
+        excerpt=summary.text,
+        kind="summary",
+        status=status,
+        edition=summary.edition,
+        relevance=round(relevance, 3),
+        title=summary.title,
+    )
+
+
+def _identity(citation: str, status: LawStatus) -> dict[str, str]:
+    parsed = Citation.parse(citation)
+    if not parsed or str(parsed) != citation:
+        return {"id": citation, "source_type": "document", "uri": ""}
+    uri, authority = parsed.url, authorities().covering(citation)
+    if status == "removed" and authority and authority.last_day:
+        # The eCFR's current edition no longer has a removed part.
+        uri = uri.replace("ecfr.gov/current/", f"ecfr.gov/on/{authority.last_day}/")
+    return {"id": citation, "source_type": SOURCE_TYPES[parsed.code], "uri": uri}
+
+
+def cite(hit: Hit, holdings: Holdings, focus: Focus) -> Reference:
+    """A search hit, quoted where its text is held and cited to the narrowest unit quoted."""
+    summary, passage = hit.summary, hit.passage
+    if summary and not holdings.holds(hit.citation):
+        return paraphrase(summary, hit.relevance)
+    if summary and (hit.summary_answers or not passage):
+        # The quotation must bear out the summary as well as meet the question.
+        both = dict.fromkeys(term_set(summary.text), SUMMARY_WORD) | dict(focus)
+        quoted = excerpt(holdings.text_of(hit.citation), both)
+        return quotation(quoted.citation, quoted, hit.relevance, summary.title)
+    around = lineage(passage.citation if passage else hit.citation)[:3]
+    unit = next(
+        (text for wider in reversed(around) if len(text := holdings.text_of(wider)) <= NEAR),
+        holdings.text_of(around[0]),
+    )
+    quoted = excerpt(unit, focus, passage)
+    return quotation(quoted.citation, quoted, hit.relevance)
+
+
+def distinct(references: Iterable[Reference], limit: int) -> list[Reference]:
+    """The first few that neither repeat a citation nor quote what is already quoted."""
+    kept: list[Reference] = []
+    for each in references:
+        if not any(each.id == old.id or each.excerpt in old.excerpt for old in kept):
+            kept.append(each)
+        if len(kept) >= limit:
+            break
+    return kept[:limit]

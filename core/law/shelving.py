@@ -1,0 +1,115 @@
+"""A document on the shelf: its passages, their vectors and, for page images, its PDF."""
+
+import shutil
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from ..briefing import Domain
+from ..errors import InputError
+from ..settings import Settings
+from ..shelf import Origin, Source, Update, fingerprint
+from .embedding import MODEL, Embedder, Vectors, load_embedder
+from .outline import search_texts, windows
+from .passage import Document
+
+FORMAT = 1
+PASSAGES, VECTORS, ORIGINAL = "passages.json", "vectors.npz", "original.pdf"
+
+
+@dataclass(frozen=True)
+class Shelved:
+    document: Document
+    folder: Path
+
+    @property
+    def pdf(self) -> Path | None:
+        path = self.folder / ORIGINAL
+        return path if path.exists() else None
+
+    def vectors(self) -> tuple[NDArray[np.int32], Vectors] | None:
+        """Each vector's passage number, and the vectors; None if imported without the model."""
+        if not (self.folder / VECTORS).exists():
+            return None
+        with np.load(self.folder / VECTORS) as stored:
+            return stored["owners"], stored["vectors"]
+
+
+def shelve_document(
+    update: Update,
+    path: Path,
+    settings: Settings,
+    *,
+    domain: Domain | None = None,
+    edition: str = "",
+    origin: Origin = "import",
+) -> Source:
+    content = fingerprint(path, FORMAT, _reading_rules(), domain, edition)
+    digest = fingerprint(content, MODEL)
+    embedder = None
+    if all(source.folder != digest for source in update.sources.values()):
+        embedder = load_embedder(settings)
+        # Shelved under another name without vectors, so that a later import adds them.
+        digest = digest if embedder else content
+    return update.add(
+        digest, lambda folder: _build(folder, path, domain, edition, embedder), origin
+    )
+
+
+def open_shelved(source: Source, folder: Path) -> Shelved:
+    if source.details.get("format", FORMAT) > FORMAT:
+        raise InputError(f"{source.title} was imported by a newer release of SiteCite.")
+    try:
+        return Shelved(Document.model_validate_json((folder / PASSAGES).read_bytes()), folder)
+    except (OSError, ValidationError):
+        raise InputError(
+            f"The library's copy of {source.title} is damaged. Delete {folder} and import it again."
+        ) from None
+
+
+def _build(
+    folder: Path, path: Path, domain: Domain | None, edition: str, embedder: Embedder | None
+) -> Source:
+    from .readers import read_document
+
+    document = read_document(path, edition=edition)
+    domain = document.domain or domain
+    if not domain:
+        raise InputError(
+            f"{path.name} does not say which law it belongs to. Give its domain: zoning or nepa."
+        )
+    (folder / PASSAGES).write_text(document.model_dump_json(), encoding="utf-8")
+    if path.suffix.lower() == ".pdf":
+        shutil.copyfile(path, folder / ORIGINAL)
+    if embedder:
+        pieces = [
+            (number, f"{setting} {window}")
+            for number, (setting, text) in enumerate(search_texts(document.passages))
+            for window in windows(text)
+        ]
+        owners = np.array([number for number, _ in pieces], dtype=np.int32)
+        vectors = embedder.embed([text for _, text in pieces]).astype(np.float16)
+        np.savez(folder / VECTORS, owners=owners, vectors=vectors)
+    return Source(
+        key=document.key,
+        kind="document",
+        domain=domain,
+        title=document.title,
+        edition=document.edition,
+        details={
+            "format": FORMAT,
+            "file": path.name,
+            "passages": len(document.passages),
+            "vectors": embedder is not None,
+        },
+    )
+
+
+@cache
+def _reading_rules() -> str:
+    """Changes with the readers, so that importing after an upgrade reads each file afresh."""
+    return fingerprint(*sorted((Path(__file__).parent / "readers").glob("*.py")))

@@ -1,0 +1,103 @@
+"""Text as search terms, and a question as the things it is about."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import Stemmer
+
+from ..briefing import Domain
+from ..settings import DATA
+
+_WORD = re.compile(r"[^\W_]+(?:[.,'’][^\W_]+)*")
+LONGEST_PHRASE = 4
+
+
+@dataclass(frozen=True)
+class Concept:
+    """A word of the question, and the other ways the law may say it."""
+
+    word: str
+    term: str
+    alternatives: tuple[tuple[str, ...], ...] = ()
+
+    def found_in(self, present: frozenset[str]) -> bool:
+        return self.term in present or any(present.issuperset(each) for each in self.alternatives)
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+    concepts: tuple[Concept, ...]
+    glossed: dict[str, list[str]]  # the glossary entries that applied
+
+    @property
+    def expanded(self) -> str:
+        meanings = ", ".join(meanings[0] for meanings in self.glossed.values())
+        return f"{self.text} ({meanings})" if meanings else self.text
+
+
+def words(text: str) -> list[str]:
+    found = _WORD.findall(text.lower().replace("’", "'"))
+    return [word.removesuffix("'s").replace("'", "").replace(",", "") for word in found]
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the words that carry meaning."""
+    empty = _empty_words()
+    return [stem(word) for word in words(text) if word not in empty]
+
+
+@lru_cache(maxsize=8192)
+def term_set(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+@lru_cache(maxsize=131_072)
+def stem(word: str) -> str:
+    # A stemmer must not be shared between threads, and is cheap to make.
+    return str(
+        _glossary_file()["numbers"].get(word) or Stemmer.Stemmer("english", 0).stemWord(word)
+    )
+
+
+def read_wording(text: str, domain: Domain) -> Wording:
+    said = words(text)
+    stems = [stem(word) for word in said]
+    glossary, glossed = _glossary(domain), {}
+    alternatives: list[list[tuple[str, ...]]] = [[] for _ in said]
+    at = 0
+    while at < len(said):
+        spans = range(min(at + LONGEST_PHRASE, len(said)), at, -1)
+        end = next((end for end in spans if tuple(stems[at:end]) in glossary), None)
+        if end:
+            meanings = glossed[" ".join(said[at:end])] = glossary[tuple(stems[at:end])]
+            for each in alternatives[at:end]:
+                each += filter(None, (tuple(terms(meaning)) for meaning in meanings))
+        at = end or at + 1
+    concepts = {
+        term: Concept(word, term, tuple(others))
+        for word, term, others in zip(said, stems, alternatives, strict=True)
+        if word not in _empty_words()
+    }
+    return Wording(text, tuple(concepts.values()), glossed)
+
+
+@cache
+def _glossary(domain: Domain) -> dict[tuple[str, ...], list[str]]:
+    return {
+        tuple(stem(word) for word in words(phrase)): meanings.split(" | ")
+        for phrases, meanings in _glossary_file()[domain].items()
+        for phrase in phrases.split(" | ")
+    }
+
+
+@cache
+def _empty_words() -> frozenset[str]:
+    return frozenset(" ".join(_glossary_file()["empty"].values()).split())
+
+
+@cache
+def _glossary_file() -> dict[str, dict[str, str]]:
+    return tomllib.loads((DATA / "glossary.toml").read_text(encoding="utf-8"))
