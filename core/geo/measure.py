@@ -1,0 +1,59 @@
+"""Areas and lengths of shapes given in longitude and latitude."""
+
+from functools import cache
+
+import shapely
+from pyproj import Geod, Transformer
+from shapely.geometry.base import BaseGeometry
+
+LON_LAT = "EPSG:4326"
+EQUAL_AREA = "EPSG:5070"
+SQUARE_METRES_PER_ACRE = 4046.8564224
+SQUARE_FEET_PER_ACRE = 43_560
+METRES_PER_MILE = 1609.344
+METRES_PER_DEGREE = 111_320  # of latitude
+
+
+@cache
+def _transformer(source: str, target: str) -> Transformer:
+    return Transformer.from_crs(source, target, always_xy=True)
+
+
+def to_metres(geometry: BaseGeometry) -> BaseGeometry:
+    transform = _transformer(LON_LAT, EQUAL_AREA).transform
+    return shapely.transform(geometry, transform, interleaved=False)
+
+
+def to_degrees(geometry: BaseGeometry) -> BaseGeometry:
+    transform = _transformer(EQUAL_AREA, LON_LAT).transform
+    return shapely.transform(geometry, transform, interleaved=False)
+
+
+def acres(geometry: BaseGeometry) -> float:
+    return float(to_metres(geometry).area / SQUARE_METRES_PER_ACRE)
+
+
+def miles(geometry: BaseGeometry) -> float:
+    """Measured on the ellipsoid: the equal-area projection stretches lengths in Alaska."""
+    return float(Geod(ellps="WGS84").geometry_length(geometry) / METRES_PER_MILE)
+
+
+def parts_of(geometry: BaseGeometry, dimension: int) -> BaseGeometry:
+    """Only the points (0), lines (1) or polygons (2) of a shape."""
+    if geometry.geom_type != "GeometryCollection":
+        return geometry if shapely.get_dimensions(geometry) == dimension else shapely.Polygon()
+    return shapely.union_all([parts_of(part, dimension) for part in shapely.get_parts(geometry)])
+
+
+def repaired(geometry: BaseGeometry) -> BaseGeometry:
+    """A valid shape of the same kind, or an empty one.
+
+    The default method fills rings even-odd, which suits WFIGS: it sends the Chalk Fire as one
+    polygon whose shell is a spot fire and whose "hole" is the 6,015-acre burn.
+    """
+    if geometry.is_valid:
+        return geometry
+    if geometry.geom_type in ("MultiPolygon", "GeometryCollection"):
+        # Even-odd across parts would turn the ground that two of them share into a hole.
+        return shapely.union_all([repaired(part) for part in shapely.get_parts(geometry)])
+    return parts_of(shapely.make_valid(geometry), shapely.get_dimensions(geometry))
