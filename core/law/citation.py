@@ -1,11 +1,13 @@
 """A citation as a value: its one spelling, its place in the hierarchy and its publisher."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..briefing import Domain
 from .spellings import Code, spot
 
+LEAD_IN = re.compile(r"(?i)(?:[\s§(.,]|see|former|milwaukee|code|mco|sections?|ss){0,40}")
 DIRECTIVES = "https://www.fs.usda.gov/about-agency/regulations-policies/national-directives"
 CITY_CLERK = "https://city.milwaukee.gov/ImageLibrary/Groups/ccClerk/Ordinances/Volume-2/"
 
@@ -25,8 +27,10 @@ class Citation:
 
     @staticmethod
     def parse(text: str) -> "Citation | None":
-        """The first citation in `text`, however it is spelled."""
-        return next((Citation(*found.value) for found in spot(text)), None)
+        """The citation that `text` opens with. To look inside a sentence, `find_citations`."""
+        first = next(spot(text), None)
+        # "Forest Plan, Consultation under 50 CFR 402" cites the plan, not the regulation.
+        return Citation(*first.value) if first and LEAD_IN.fullmatch(text, 0, first.start) else None
 
     def __str__(self) -> str:
         first = self.path[0] if self.path else ""

@@ -1,0 +1,43 @@
+"""Any other document, such as a forest plan: cited by its title and its heading or page."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from ..citation import find_citations
+from ..passage import Document, Passage
+from .blocks import Block, tidy
+from .prose import prose_passages
+
+LONGEST_TITLE = 120
+
+
+def read_general(blocks: Sequence[Block], file_stem: str, edition: str) -> Document:
+    title = _title(blocks, file_stem)
+    # In quotation marks, a memo headed "36 CFR 218" cannot be taken for the regulation.
+    key = f"“{title}”" if find_citations(title) or title.startswith(("Chapter", "Title")) else title
+    sections: list[tuple[list[str], list[Block]]] = [([], [])]
+    outline: list[Block] = []
+    for block in blocks:
+        if block.level and block.text != title:
+            outline = [*(above for above in outline if above.level < block.level), block]
+            sections.append(([heading.text[:LONGEST_TITLE] for heading in outline], []))
+        sections[-1][1].append(block)
+    passages: list[Passage] = []
+    for headings, text in sections:
+        for page, run in groupby(text, key=lambda block: block.page):
+            place = f"p. {page}" if page else "".join(headings[-1:])
+            citation = f"{key}, {place}" if place else key
+            passages += prose_passages(run, citation, headings, edition)
+    domains = {found.citation.domain for x in passages for found in find_citations(x.text)}
+    domain = domains.pop() if len(domains) == 1 else None
+    return Document(key=key, title=title, domain=domain, edition=edition, passages=passages)
+
+
+def _title(blocks: Sequence[Block], file_stem: str) -> str:
+    """Its opening heading, unless that is one of several of its rank, as "Introduction" is."""
+    first = blocks[0]
+    alone = not any(0 < block.level <= first.level for block in blocks[1:])
+    if first.level and alone and len(first.text) <= LONGEST_TITLE:
+        return first.text
+    return tidy(re.sub(r"_|(?<=[a-z])-(?=\w)", " ", file_stem))[:LONGEST_TITLE] or "Untitled"

@@ -1,0 +1,75 @@
+"""A Word file (DOCX or DOC) as paragraphs and tables, with tracked changes accepted."""
+
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...errors import InputError
+from .blocks import Block, table_text, tidy
+from .limits import MAX_UNPACKED_BYTES, check_size
+
+Node = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class WordText:
+    blocks: list[Block]
+    margins: list[str]  # the lines of the page headers and footers
+
+
+def read_word(path: Path) -> WordText:
+    import office_oxide
+
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                unpacked = sum(member.file_size for member in archive.infolist())
+            check_size(unpacked, MAX_UNPACKED_BYTES, "unpacked, it is")
+        with office_oxide.Document.open(str(path)) as document:
+            sections = document.to_ir()["sections"]
+    except (office_oxide.OfficeOxideError, zipfile.BadZipFile) as error:
+        if "encrypt" in str(error).lower() or "password" in str(error).lower():
+            raise InputError("it is encrypted; save a copy without a password") from error
+        raise InputError("it is damaged or is not a Word file") from error
+    margins = [
+        block.text
+        for section in sections
+        for name, part in section.items()
+        if name.endswith(("header", "footer")) and part
+        for block in _blocks(part["content"])
+    ]
+    blocks = [block for section in sections for block in _blocks(section["elements"])]
+    return WordText(blocks, "\n".join(margins).splitlines())
+
+
+def _blocks(nodes: list[Node]) -> Iterator[Block]:
+    for node in nodes:
+        match node.get("type"):
+            case "paragraph" | "heading":
+                if text := tidy("".join(map(_inline, node["content"]))):
+                    yield Block(text, level=node.get("level", 0))
+            case "table":
+                rows = ([_cell(cell) for cell in row["cells"]] for row in node["rows"])
+                if text := table_text(rows):
+                    yield Block(text, table=True)
+            case "list":
+                yield from _items(node)
+            case _ if isinstance(node.get("content"), list):  # a text box or a footnote
+                yield from _blocks(node["content"])
+
+
+def _items(listing: Node) -> Iterator[Block]:
+    for item in listing["items"]:
+        yield from _blocks(item["content"])
+        if item.get("nested"):
+            yield from _items(item["nested"])
+
+
+def _inline(node: Node) -> str:
+    return " " if node["type"] == "line_break" else str(node.get("text", ""))
+
+
+def _cell(cell: Node) -> str:
+    return " ".join(block.text for block in _blocks(cell["content"]))
