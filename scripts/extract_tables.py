@@ -119,7 +119,7 @@ def mended(table: dict[str, Any], row: str, cells: Iterator[tuple[str, str]]) ->
     """Cells, less the text that a PDF holds but does not show."""
     found = dict(cells)
     for hidden in table.get("hidden", []):
-        if hidden["row"] == row and found[hidden["column"]] == hidden["holds"]:
+        if row in hidden["rows"] and found[hidden["column"]] == hidden["holds"]:
             found[hidden["column"]] = hidden["shows"]
     return found
 
