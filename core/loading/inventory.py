@@ -1,0 +1,96 @@
+"""Every source there is: those on the shelf, and those the catalogue could add."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ..briefing import Domain, LawStatus
+from ..geo.catalogue import catalogue as layer_catalogue
+from ..law.authorities import authorities
+from ..law.citation import Citation
+from ..shelf import Manifest, Source
+from .sources import GROUPS, CfrPart, CodeTitle, Directive, Subchapter, sources
+
+OWN_DOCUMENTS = "Other documents"
+REMOVED_LAW = "Removed law that drafts still cite"
+MAP_GROUPS: dict[Domain, str] = {"zoning": GROUPS["maps"], "nepa": "Fire and forest maps"}
+ORDER = (*GROUPS.values(), MAP_GROUPS["nepa"], OWN_DOCUMENTS, REMOVED_LAW)
+
+
+@dataclass(frozen=True)
+class Listing:
+    group: str
+    domain: Domain
+    name: str
+    subject: str = ""
+    source: Source | None = None  # None when it is not loaded
+    standing: LawStatus | None = None  # None for a map, and for a document that is not law
+    note: str = ""
+    link: str = ""
+    has_service: bool = False  # a live service answers for this layer when it is not loaded
+
+
+def inventory(manifest: Manifest) -> list[Listing]:
+    held = {source.key: source for source in manifest.sources if source.kind == "document"}
+    listings = [replace(each, source=held.pop(each.name, None)) for each in _catalogued_law()]
+    listings += [
+        replace(_law(OWN_DOCUMENTS, source.domain, key, source.title), source=source)
+        for key, source in held.items()
+    ]
+    listings += _removed_law(listings)
+    listings += _layers([source for source in manifest.sources if source.kind == "layer"])
+    return sorted(listings, key=lambda listing: ORDER.index(listing.group))
+
+
+def _catalogued_law() -> Iterator[Listing]:
+    for item in sources().items:
+        group = GROUPS[item.group]
+        if isinstance(item, CodeTitle):
+            for section, act in item.sections.items():
+                yield _law(group, item.domain, f"{item.name} {section}", act)
+        elif isinstance(item, CfrPart | Directive):
+            yield _law(group, item.domain, item.name, item.subject, item.link)
+        elif isinstance(item, Subchapter):
+            yield Listing(
+                group, item.domain, item.name, item.subject, None, "in_force", "", item.link
+            )
+
+
+def _law(group: str, domain: Domain, name: str, subject: str, link: str = "") -> Listing:
+    citation = Citation.parse(name)
+    if not citation or str(citation) != name:
+        return Listing(group, domain, name, subject * (subject != name))
+    authority = authorities().covering(name)
+    standing = authorities().text_status(name)
+    note = authority.note if authority and standing != "in_force" else ""
+    return Listing(group, domain, name, subject, None, standing, note, link or citation.url)
+
+
+def _removed_law(listed: list[Listing]) -> list[Listing]:
+    cited = filter(None, (Citation.parse(listing.name) for listing in listed))
+    parts = {citation.part for citation in cited}
+    return [
+        Listing(REMOVED_LAW, citation.domain, each.citation, standing="removed", note=each.note)
+        for each in authorities().authority
+        if each.status == "removed"
+        and (citation := Citation.parse(each.citation))
+        and citation.part not in parts
+    ]
+
+
+def _layers(held: list[Source]) -> Iterator[Listing]:
+    loaded = {(source.domain, source.details["layer"]) for source in held}
+    synced = {(each.domain, each.details["layer"]) for each in held if each.origin == "sync"}
+    for source in held:
+        details = source.details
+        notes = ["Partial." * details["partial"], details["caveat"], *details["notes"]]
+        if source.origin == "import" and (source.domain, details["layer"]) in synced:
+            notes = ["Not used: the synced copy supersedes it."]
+        subject = f"{details['features']:,} records from {source.key.rpartition('/')[2]}"
+        note = " ".join(filter(None, notes))
+        yield Listing(
+            MAP_GROUPS[source.domain], source.domain, source.title, subject, source, note=note
+        )
+    for entry in layer_catalogue().entries:
+        if (entry.domain, entry.name) not in loaded:
+            group, live = MAP_GROUPS[entry.domain], bool(entry.services)
+            yield Listing(group, entry.domain, entry.title, entry.publisher, has_service=live)
