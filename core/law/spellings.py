@@ -28,7 +28,8 @@ LABELS = rf"(?P<labels>(?:(?:\x20|\r?\n)?{LABEL}){{0,8}})"
 JOIN = r" (?P<join>, (?:and|or|&)|,|and|or|&|through|to|~) (?:§ )?"
 # In "16 U.S.C. 1536 and 50 CFR 402" or "1536, 30 days" the number is no section.
 NOT_A_SECTION = _pattern(
-    r" (?:C\.? F\.? R|U\.? S\.? C|FR\b|Fed\b|acre|mile|day|year|month|page|f(?:ee|oo)?t\b|%|,\d{3}\b)"
+    r" (?:C\.? F\.? R|U\.? S\.? C|FR\b|Fed\b"
+    r"|acre|mile|day|year|month|page|f(?:ee|oo)?t\b|%|,\d{3}\b)"
 )
 
 LETTER = rf"(?:{'|'.join(f'{c}{{1,3}}' for c in 'abcdefghijklmnopqrstuvwxyz')})"
@@ -36,7 +37,8 @@ NUMBER = r"\d{1,3}(?:\.\d{1,2})?"
 # The closing look-ahead keeps out telephone numbers such as 295-1100-4567.
 ORDINANCE_UNIT = (
     rf"(?P<section>1[01]\d\d|[1-9]\d\d)(?P<labels>(?:\x20?\((?:{NUMBER}|{LETTER})\)){{1,5}}"
-    rf"|(?:(?:{HYPHEN}|\.){NUMBER}(?:(?:{HYPHEN}|\.)?{LETTER}{END}|(?:{HYPHEN}|\.)?{LETTER}(?=\d))"
+    rf"|(?:{HYPHEN}{LETTER}{END})?"
+    rf"(?:(?:{HYPHEN}|\.){NUMBER}(?:(?:{HYPHEN}|\.)?{LETTER}{END}|(?:{HYPHEN}|\.)?{LETTER}(?=\d))"
     rf"?){{0,3}}{END}(?:\({LETTER}\)|\({NUMBER}\)){{0,4}})(?!~\d{{4}})"
 )
 CFR_UNIT = (
@@ -142,6 +144,9 @@ def _usc(match: re.Match[str]) -> Iterator[Found]:
         section, labels = re.sub(r"\W", "-", unit["section"]), _labels(unit["labels"])
         if section.isupper():  # typed in capitals throughout: 4336A(E)
             labels = (*map(str.lower, labels[:1]), *labels[1:])
+        # NEPA's section 102(2)(C) is cited with and without its "(2)".
+        if (title, section) == ("42", "4332") and labels and labels[0].isalpha():
+            labels = ("2", labels[0].upper(), *labels[1:])
         first = Found(("usc", title, (section.lower(), *labels), ""), start, unit.end())
         *_, last = listed = list(_with_siblings(first, text, 1))
         yield from listed
@@ -218,7 +223,8 @@ SPELLINGS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Iterator[Found]
         ),
         (
             rf"{HANDBOOK}(?:[,_]? (?:{CHAPTER} (?P<chapter>{HANDBOOK_UNIT})|(?P<zero>zero code)))?"
-            rf"(?:,? {SECTION} (?P<section>{HANDBOOK_UNIT})|[,_] (?P<bare>(?=\d\d){HANDBOOK_UNIT}))?",
+            rf"(?:,? {SECTION} (?P<section>{HANDBOOK_UNIT})"
+            rf"|[,_] (?P<bare>(?=\d\d){HANDBOOK_UNIT}))?",
             _handbook,
         ),
         (rf"USDA{HYPHEN}(?P<number>\d{{1,2}})(?P<list>[cd])(?:{HYPHEN}USFS)?{END}", _exclusion),

@@ -9,7 +9,7 @@ from typing import IO
 from ...errors import InputError
 from ..citation import Citation, find_citations
 from ..passage import Document, Passage
-from .blocks import Block, table_text, tidy
+from .blocks import Block, table_text, tidy, title_case
 from .cfr_outline import Paragraph, section_passages
 from .safe_xml import Element, name, release, stream
 
@@ -29,7 +29,8 @@ class _Section:
 
 
 def read_ecfr(source: IO[bytes], file_name: str, edition: str) -> Document:
-    sections, title = [], ""
+    sections: list[_Section] = []
+    title = ""
     for element in stream(source, "end", "DIV8", "DIV9"):
         lineage = [*reversed(list(element.iterancestors())), element]
         if not sections:
@@ -159,7 +160,7 @@ def _document(title: str, sections: list[_Section], edition: str, may_lack_terms
         key = label = f"Title {title}, CFR"
     elif heading:
         key = f"{title} CFR {part}"
-        label = f"{key}: {heading[2].capitalize()}"
+        label = f"{key}: {title_case(heading[2])}"
     else:  # one section alone must not replace its whole part
         key = label = passages[0].citation if len(sections) == 1 else f"{title} CFR {part}"
     return Document(key=key, title=label, domain="nepa", edition=edition, passages=passages)

@@ -22,7 +22,7 @@ LABEL = re.compile(r"\((\d{1,3}|[a-z]{1,7}|[A-Z]{1,3})\)")
 # "(a)(1) The", "(b) Caption. (1) The" and "(b) Methods—(1) General." each open two levels.
 INNER = re.compile(r" ?(?:[^()]{1,200}?(?:\([^()]{4,60}\)[^()]{0,100}?)?[.—?] ?|— ?)?(?=\([1iA]\))")
 CAPTION = re.compile(
-    r"\(\w+\) ((?:(?!\b(?:shall|must|may|will|is|are|means)\b)[^.:;]){3,90})[.—](?: |$)"
+    r"\(\w+\) ((?:(?!\b(?:shall|must|may|will|should|is|are|does|means)\b)[^.:;]){3,90})[.—](?: |$)"
 )
 TERM = re.compile(
     r"(?!An? |The |For |See )([A-Z“\"][^.:;]{1,90}?)"

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from ..citation import Citation
 from ..passage import Document
-from .blocks import Block
+from .blocks import Block, title_case
 from .prose import prose_passages
 
 COVER_BLOCKS = 40
@@ -17,7 +17,8 @@ CHAPTER = re.compile(r"(?im)\bchapter (?:(\d0|\d{3}0) ?[-–—] ?(.+)|[-–—]
 AMENDMENT = re.compile(r"(?i)\bamendment(?: no\.?| number)?:? (\d{4}(?:\.\d+[a-z]?)?-\d{2,4}-\d+)")
 EFFECTIVE = re.compile(r"(?i)effective date: (\w+ \d\d?, \d{4}|\d\d?/\d\d?/\d{4})")
 FILE_NAME = re.compile(
-    r"(?i)(?:fsh|wo)[ _-]?(\d{4}\.\d\d?)[ _-]+(?:ch(?:apter)?[ ._-]*)?(\d0)(?!\d)|(?:fsm|wo)[ _-]?(\d{3}0)(?!\d)"
+    r"(?i)(?:fsh|wo)[ _-]?(\d{4}\.\d\d?)[ _-]+(?:ch(?:apter)?[ ._-]*)?(\d0)(?!\d)"
+    r"|(?:fsm|wo)[ _-]?(\d{3}0)(?!\d)"
 )
 CAPTION = re.compile(r"(\d\d(?:\d\d)?(?:\.\d{1,3}[a-z]?)?) ?[-–—] ?(?=[A-Z“\"\[])(.{2,200})")
 CONTENTS_ENTRY = re.compile(r"\.{4} ?\d+\b|\.{8}")
@@ -43,14 +44,13 @@ def read_cover(blocks: Sequence[Block], margins: Sequence[str], file_name: str) 
     elif amendment and chapter and manual:
         citation = Citation("fsm", "", (chapter[1] or manual[1],))
     elif named:  # converting to text drops the page header, which may be all that names it
-        code = "fsh" if named[1] else "fsm"
-        citation = Citation(code, named[1] or "", (named[2] or named[3],))  # type: ignore[arg-type]
+        citation = Citation("fsh" if named[1] else "fsm", named[1] or "", (named[2] or named[3],))
         if len(_captions(blocks, citation)) < 3:
             return None
     else:
         return None
     parts = [f"Amendment {amendment[1]}" if amendment else "", _effective(text)]
-    subject = (chapter[2] or "").split(" | ")[0].capitalize() if chapter and amendment else ""
+    subject = title_case((chapter[2] or "").split(" | ")[0]) if chapter and amendment else ""
     return Cover(citation, subject, ", ".join(filter(None, parts)))
 
 

@@ -8,14 +8,15 @@ from datetime import datetime
 from ...errors import InputError
 from ..citation import Citation
 from ..passage import Document, Passage
-from .blocks import join_lines
+from .blocks import join_lines, title_case
 from .pdf_text import Line
 
 HEADER = re.compile(r"(?:(?:Zoning 295\S*|295\S*(?: -)? Zoning) ?){1,2}")
 DATE = r"\d{1,2}/\d{1,2}/\d{4}"
 FOOTER = re.compile(rf"(?:(?:-? ?\d{{3}}[a-z]? ?-|{DATE}) ?){{1,4}}")
 SUBCHAPTER = re.compile(r"SUBCHAPTER (\d+) (.+)")
-TABLE = re.compile(r"(?i:table) (295-\S+)\s*(.*)")
+TABLE = re.compile(r"(?i:table|figure) (295-\S+)\s*(.*)")
+FIGURE = re.compile(r"Figure 295-\S+")
 NUMBER = r"\d{1,3}(?:\.\d{1,2})?"
 LETTER = r"(?P<letter>[a-zL])(?P=letter){0,2}"
 OPENS = r"(?= ?[A-Z\"“(]| \d|$)"
@@ -28,8 +29,9 @@ PARAGRAPH_LABEL = re.compile(
 )
 # After these a label at the start of a line is a wrapped cross-reference.
 REFERRING = re.compile(r"(?i)\b(?:ss?|subs?|pars?|subds?|subpars?|ch|subch)\.$|\btable$")
+CAPITALISED = re.compile(rf"{NUMBER}\. [A-Z]{{4}}")
 DEFINED_TERM = re.compile(r"[^a-z]{2,120}?(?=,? (?:means|includes|is|has|shall|refers)\b|\. )")
-MINOR_WORDS = 4  # letters; a caption capitalises every longer word, give or take one
+SHORT_WORD = 4  # letters; a caption capitalises nearly every longer word
 
 
 @dataclass
@@ -59,7 +61,7 @@ def read_ordinance(pages: list[list[Line]], edition: str) -> Document:
     if start is None or opening is None:
         # Taken for the whole subchapter, a few pages would replace it in the library.
         raise InputError("it is only part of a subchapter of Chapter 295; import the whole PDF")
-    subject = opening[2].capitalize()
+    subject = title_case(opening[2])
     key = f"Chapter 295 subchapter {opening[1]}"
     front_lines = set(lines[:start])
     body = [[line for line in page if line not in front_lines] for page in body]
@@ -73,7 +75,7 @@ def _is_running(line: Line) -> bool:
     if HEADER.fullmatch(line.text):
         return True
     return bool(
-        FOOTER.fullmatch(line.text) or re.search(r"(?i)^\W*(this page|page).*blank", line.text)
+        FOOTER.fullmatch(line.text) or re.search(r"^\[(This page|Pages).* blank\.?\]$", line.text)
     )
 
 
@@ -121,7 +123,10 @@ def _paragraphs(body: list[list[Line]]) -> list[_Paragraph]:
             label = _label(line.text)
             if line.table:
                 found[-1].tables.append(line)
-            elif label and (finished or line.left > margin + 12):
+            elif FIGURE.fullmatch(line.text):
+                found[-1].tables.append(line)
+                in_note = True
+            elif label and (finished or line.left > margin + 12 or CAPITALISED.match(line.text)):
                 found.append(_Paragraph([line]))
                 in_note = False
             elif (in_note or line.text.startswith("*")) and _has_table(found[-1], line.page):
@@ -143,22 +148,30 @@ def _step(path: tuple[str, ...], label: re.Match[str]) -> tuple[str, ...]:
         return (label["label"],)
     if label.re is SUBSECTION_LABEL:
         return (path[0], label["label"])
-    return (*path[:2], *label["label"].replace("l", "L").split("-"))
+    # 295-1113 has lettered paragraphs and no subsections.
+    holder = path[:2] if path[1:] and path[1][0].isdigit() else path[:1]
+    step = (*holder, *label["label"].replace("l", "L").split("-"))
+    # Under 295-905-2-b-14 the Clerk misprinted "b-13-c": cite the unit that it stands in.
+    numbered = len(holder) == 2 and len(step) == 5 and len(path) > 3 and step[:3] == path[:3]
+    return path[:4] if numbered and float(step[3]) < float(path[3]) else step
 
 
 def _first_child(path: tuple[str, ...]) -> str:
     """How the first unit under `path` is labelled, as a pattern."""
     if len(path) < 3:
-        return "1" if len(path) == 1 else "a"
+        return "[1a]" if len(path) == 1 else "a"
     return "-".join((*path[2:], "1" if len(path) % 2 else "a")).replace("L", "[Ll]")
 
 
 def _units(path: tuple[str, ...], text: str) -> Iterator[tuple[tuple[str, ...], int, int]]:
-    """ "2. NUMBER OF SPACES. a. Number Required. The..." opens two units: each one's span."""
+    """Each unit's span: "2. NUMBER OF SPACES. a. Number Required. The..." opens two."""
     start = 0
     while label := _label(text[start : start + 40]):
         path = _step(path, label)
-        child = re.compile(rf"[.:;] ?({_first_child(path)}(?:\. ?|(?<=-\w) )[A-Z\d\"“])")
+        # The caption's period can be missing: "4. SITE STANDARDS a.", "Overlay Zone (DIZ) 1."
+        child = re.compile(
+            rf"(?:[.:;] ?|(?<=[A-Z]{{2}})[A-Z)] )({_first_child(path)}(?:\. ?|(?<=-\w) )[A-Z\d\"“])"
+        )
         inner = next(
             (
                 hit
@@ -180,13 +193,15 @@ def _caption(text: str) -> str:
     words = text[label.end() if label else 0 :].strip()
     if label and label.re is SUBSECTION_LABEL and (term := DEFINED_TERM.match(words)):
         return term[0].rstrip(".")
-    first = re.match(r"(.{2,130}?)\.(?: |$)", words)
+    if term := re.match(r"[“\"]([^”\"]{2,80})[”\"],? means", words):
+        return term[1]
+    first = re.match(r"(.{2,130}?)(?:\. |\.?$)", words)
     if not first:
         return ""
-    lower = [word for word in first[1].split() if word.islower() and len(word) > MINOR_WORDS]
+    lower = [word for word in first[1].split() if word.islower() and len(word) > SHORT_WORD]
     capitals = sum(word[0].isupper() for word in first[1].split())
     sentence = re.search(r"\b(?:shall|may|is|are|means)\b", first[1])
-    return first[1] if len(lower) * 2 < capitals and not sentence else ""
+    return first[1].rstrip(":") if len(lower) * 2 < capitals and not sentence else ""
 
 
 def _passages(found: list[_Paragraph], subject: str, editions: dict[int, str]) -> Iterator[Passage]:
@@ -204,19 +219,17 @@ def _passages(found: list[_Paragraph], subject: str, editions: dict[int, str]) -
             table=bool(title),
         )
 
-    table_path: tuple[str, ...] = ()
     for paragraph in found:
         text = join_lines(line.text for line in paragraph.lines)
-        for path, start, end in _units(path, text):  # noqa: B020
-            words = text[start:end].strip()
+        for unit, start, end in _units(path, text):
+            path, words = unit, text[start:end].strip()
             captions[path] = _caption(words)
             yield passage(path, words, _page_at(paragraph.lines, start))
         for table in paragraph.tables:
             named = TABLE.search(table.text[:400])
             cited = Citation.parse(named[1]) if named else None
-            table_path = cited.path if cited else path
-            title = named[2].split("|")[0].strip() if named else ""
-            yield passage(table_path, table.text, table.page, title or "Table")
+            title = named[2].split("|")[0].strip(" *") if named else ""
+            yield passage(cited.path if cited else path, table.text, table.page, title or "Table")
 
 
 def _page_at(lines: list[Line], offset: int) -> int:

@@ -31,7 +31,8 @@ class Grid:
             self._walls[row] = _distinct(
                 [at for at, low, high in self.uprights if low <= y <= high]
             )
-        self.cells.setdefault(row, {}).setdefault(bisect(self._walls[row], x), []).append(word)
+        column = max(0, bisect(self._walls[row], x) - 1)
+        self.cells.setdefault(row, {}).setdefault(column, []).append(word)
 
     def text(self) -> str:
         return table_text(

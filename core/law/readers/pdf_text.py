@@ -1,10 +1,11 @@
 """A PDF as pages of lines, and those lines as paragraphs without the running headers."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
+from ctypes import create_string_buffer
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -18,6 +19,10 @@ from .pdfium import open_pdf
 # PDFium puts this in place of a hyphen that ends a line, and of the line break after it.
 BROKEN = "\ufffe"
 LINE = re.compile(rf"[^\s{BROKEN}][^\r\n{BROKEN}]*{BROKEN}?")
+LIST_ITEM = re.compile(r"\(\w{1,4}\)|(?:\d\d?|[a-z])\. |•")
+Mark = tuple[str, int, int]
+PAGE_NUMBER = re.compile(r"(?i)page \d+( of \d+)?")
+LARGER = 1.12  # than the body type, to be a heading
 MARGIN_LINES = 8  # a directive's running header is seven lines deep
 
 
@@ -30,6 +35,8 @@ class Line:
     left: float = 0.0
     baseline: float = 0.0
     size: float = 0.0
+    right: float = 0.0
+    bold: bool = False  # from its first letter to its last
     table: bool = False
 
 
@@ -69,7 +76,10 @@ def _lines(page: Any, number: int) -> list[Line]:
         left, bottom, _, top = characters.get_charbox(match.start(), loose=True)
         grid = next((grid for grid in grids if grid.holds(left + 1, (bottom + top) / 2)), None)
         if grid is None:
-            found.append(Line(tidy(match[0]), number, left, bottom, top - bottom))
+            last = match.start() + len(match[0].rstrip()) - 1
+            right = characters.get_charbox(last, loose=True)[2]
+            bold = _is_bold(characters, match.start()) and _is_bold(characters, last)
+            found.append(Line(tidy(match[0]), number, left, bottom, top - bottom, right, bold))
             continue
         if not grid.cells:
             found.append(grid)
@@ -83,6 +93,15 @@ def _lines(page: Any, number: int) -> list[Line]:
         for item in found
     ]
     return [line for line in lines if line.text]
+
+
+def _is_bold(characters: Any, at: int) -> bool:
+    """Going by the font's name, since Word's PDFs give bold and regular faces the same weight."""
+    import pypdfium2.raw as pdfium
+
+    name = create_string_buffer(128)
+    pdfium.FPDFText_GetFontInfo(characters, at, name, len(name), None)
+    return b"bold" in name.value.lower()
 
 
 def _mend_hyphens(pages: list[list[Line]]) -> list[list[Line]]:
@@ -105,38 +124,57 @@ def _mend_hyphens(pages: list[list[Line]]) -> list[list[Line]]:
 
 
 def without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
-    """Drop what stands at the same height at the top or bottom of most pages, numbers aside."""
-
-    def mark(line: Line) -> tuple[str, int]:
-        numbered = len(line.text) < 100
-        return re.sub(r"\d+", "#", line.text) if numbered else line.text, round(line.baseline / 20)
-
-    seen = Counter(key for page in pages for key in {mark(line) for line in page})
-    # Under half, because left and right pages often differ.
-    running = {key for key, count in seen.items() if count >= max(2, 0.4 * len(pages))}
+    """Drop what recurs at one height at the top or bottom of page after page."""
+    body = _body_size(pages)
+    edges = [_edges(page) for page in pages]
+    places: dict[Mark, set[int]] = defaultdict(set)
+    for top, bottom in edges:
+        for line in (*top, *bottom):
+            for mark in _marks(line, body):
+                places[mark].add(line.page)
+    # On under half of its stretch of pages, because left and right pages often differ.
+    running = {
+        mark
+        for mark, numbers in places.items()
+        if len(numbers) >= max(2 if len(pages) < 5 else 3, 0.4 * (max(numbers) - min(numbers)))
+    }
     kept = []
-    for page in pages:
-        downward = sorted(page, key=lambda line: -line.baseline)
+    for page, both in zip(pages, edges, strict=True):
         dropped = set()
-        for edge in (downward[:MARGIN_LINES], downward[::-1][:3]):
-            for line in edge:
-                page_number = re.fullmatch(r"(?i)page \d+( of \d+)?", line.text)
-                if page_number or (mark(line) in running and not line.table):
+        for edge in both:
+            for line, inward in zip_longest(edge, edge[1:]):
+                if PAGE_NUMBER.fullmatch(line.text) or not running.isdisjoint(_marks(line, body)):
                     dropped.add(line)
-                elif not any(
-                    abs(line.baseline - other.baseline) < 3 for other in edge if other != line
-                ):
+                elif not inward or abs(line.baseline - inward.baseline) > 3:
                     break
-        # A page that is nothing but repeats is a repeated page, not all header.
-        wordy = len(pages) < 4 and len(dropped) == len(page)
-        kept.append(page if wordy else [line for line in page if line not in dropped])
-    return kept
+        kept.append([line for line in page if line not in dropped])
+    return kept if any(kept) else pages
+
+
+def _body_size(pages: list[list[Line]]) -> float:
+    return median([line.size for page in pages for line in page if not line.table] or [0.0])
+
+
+def _edges(page: list[Line]) -> tuple[list[Line], list[Line]]:
+    """The lines nearest the top, and nearest the bottom, each from the outside in."""
+    downward = sorted(page, key=lambda line: -line.baseline)
+    return downward[:MARGIN_LINES], downward[::-1][:3]
+
+
+def _marks(line: Line, body: float) -> Iterator[Mark]:
+    """What stays the same in a running line: all of it, or all but a number that counts pages."""
+    height = round(line.baseline / 20)
+    yield line.text, height, 0
+    # "Alternative 1" and "Alternative 2" may head one page each.
+    if len(line.text) < 150 and line.size <= LARGER * body:
+        for number in re.finditer(r"\d+", line.text):
+            rest = f"{line.text[: number.start()]}#{line.text[number.end() :]}"
+            yield rest, height, int(number[0]) - line.page
 
 
 def paragraphs(pages: list[list[Line]]) -> Iterator[Block]:
-    """Lines joined until the spacing widens. Short lines in large type are headings."""
-    sizes = [line.size for page in pages for line in page if not line.table]
-    body = median(sizes) if sizes else 0.0
+    """Lines joined until the spacing or the type changes. Large type marks a heading."""
+    body = _body_size(pages)
     steps = sorted(
         step
         for page in pages
@@ -147,12 +185,7 @@ def paragraphs(pages: list[list[Line]]) -> Iterator[Block]:
     for page in pages:
         run: list[Line] = []
         for line in page:
-            if run and (
-                line.table
-                or run[-1].table
-                or abs(line.size - run[-1].size) > body / 8
-                or not -body < run[-1].baseline - line.baseline < 1.25 * max(leading, line.size)
-            ):
+            if run and not _runs_on(run[-1], line, body, leading):
                 yield _block(run, body)
                 run = []
             run.append(line)
@@ -160,10 +193,23 @@ def paragraphs(pages: list[list[Line]]) -> Iterator[Block]:
             yield _block(run, body)
 
 
+def _runs_on(above: Line, line: Line, body: float, leading: float) -> bool:
+    if above.table or line.table or abs(line.size - above.size) > body / 8:
+        return False
+    if not -body < above.baseline - line.baseline < 1.25 * max(leading, line.size):
+        return False
+    if line.text[0].islower() and not LIST_ITEM.match(line.text):
+        return True
+    stopped_short = above.right < line.right - (line.right - line.left) / 3
+    listed = above.text.endswith((".", ":", ";", "; and", "; or")) and LIST_ITEM.match(line.text)
+    after_capitals = above.bold and above.text.isupper() and not line.text.isupper()
+    return not (stopped_short or listed or after_capitals or above.bold != line.bold)
+
+
 def _block(run: list[Line], body: float) -> Block:
     text, first = join_lines(line.text for line in run), run[0]
     level = 0
-    if first.size > 1.12 * body and len(text) < 150 and not first.table:
+    if first.size > LARGER * body and len(text) < 150 and not first.table:
         level = 1 if first.size > 1.45 * body else 2
     return Block(text, first.page, level, first.table)
 

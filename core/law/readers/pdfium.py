@@ -1,4 +1,4 @@
-"""The one way into PDFium, which crashes if two threads call it at once, even on different files."""
+"""The one way into PDFium, which crashes if two threads call it at once, even on two files."""
 
 import threading
 from collections.abc import Iterator

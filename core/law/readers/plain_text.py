@@ -21,11 +21,11 @@ def read_text(path: Path) -> str:
 
 
 def text_blocks(text: str) -> Iterator[Block]:
-    """Blank lines part paragraphs. Rows that start with a bar, as antiword draws them, are tables."""
+    """Blank lines part paragraphs. Rows that start with a bar, as antiword's do, are tables."""
     lines = map(tidy, text.splitlines())
     for kind, group in groupby(lines, key=lambda line: line and line.startswith("|")):
         if kind is True:
-            if table := table_text(row.split("|") for row in group):
+            if table := table_text(row.split("|")[1:] for row in group):
                 yield Block(table, table=True)
         elif kind is False:
             yield from map(Block, _unwrapped(list(group)))

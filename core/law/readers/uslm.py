@@ -32,7 +32,7 @@ def split_title(source: IO[bytes], sections: Collection[str]) -> Iterator[tuple[
 
 def read_uslm(source: IO[bytes], edition: str) -> Document:
     passages: list[Passage] = []
-    sections = []
+    sections: list[tuple[Citation, str]] = []
     for citation, section in _sections(source):
         if not sections:
             stated = section.getroottree().findtext("{*}meta/{*}docPublicationName") or ""
@@ -91,12 +91,21 @@ def _passages(
         if text:
             yield Passage(citation=str(citation), text=text, headings=headings, edition=edition)
 
+    # In 42 U.S.C. 4332, (A) to (L) hang from a "(2)" that is run into the opening sentence.
+    run_in: list[str] = []
+    if name(unit) == "section" and unit.find("{*}subparagraph") is not None:
+        opening = "".join(map(_words, unit.iterfind("{*}chapeau")))
+        run_in = re.findall(r"(?:[:,;]|and) \((\d)\) ", opening)[-1:]
     for child in unit:
         if name(child) in LEVELS:
             yield from flush()
             number = child.find("{*}num")
             label = "" if number is None else number.get("value", "")
-            below = replace(citation, path=(*citation.path, label)) if label.isalnum() else citation
+            below = (
+                replace(citation, path=(*citation.path, *run_in, label))
+                if label.isalnum()
+                else citation
+            )
             yield from _passages(child, below, headings, edition)
         elif name(child):
             pieces.append(_words(child) + ("\0" if name(child) == "heading" else " "))
