@@ -1,7 +1,9 @@
 """The official text and the summaries of one domain, by citation."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from .outline import lineage
 from .passage import Passage
@@ -26,8 +28,24 @@ class Holdings:
             for unit in lineage(summary.citation):
                 self._summaries_under[unit].append(summary)
 
+    @cached_property
+    def prefixes(self) -> list[str]:
+        """How this domain's citations begin: "36 CFR ", "FSM ", "295-"."""
+        openings = (
+            re.match(r"295-|\d+ (?:CFR|U\.S\.C\.) |FS[MH] ", s.citation) for s in self.summaries
+        )
+        known = {opening[0] for opening in openings if opening}
+        return sorted(known | {"40 CFR "} if "36 CFR " in known else known)
+
     def holds(self, citation: str) -> bool:
         return citation in self._under
+
+    def size_of(self, citation: str) -> int:
+        return len(self._under.get(citation, ()))
+
+    def speaks_for(self, summary: Summary | None) -> bool:
+        """Whether a summary may be shown. An unverified one gives way to the official text."""
+        return summary is not None and not (summary.unverified and self.holds(summary.citation))
 
     def text_of(self, citation: str) -> list[Passage]:
         """The unit's passages and those of all under it, in reading order."""

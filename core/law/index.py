@@ -10,8 +10,10 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from ..briefing import Domain
 from .embedding import DIMENSIONS, Embedder, Vectors
 from .holdings import Holdings
+from .neighbours import Neighbour, Neighbours
 from .outline import search_texts
 from .passage import Passage
 from .summaries import Summary
@@ -103,7 +105,9 @@ class _Stack:
 
 
 class Index:
-    def __init__(self, holdings: Holdings, embedder: Embedder | None) -> None:
+    def __init__(self, domain: Domain, holdings: Holdings, embedder: Embedder | None) -> None:
+        self.keyword_only = embedder is None
+        self._neighbours = Neighbours(domain, embedder)
         self._embedder = embedder
         self._summaries = _Stack([Entry(summary) for summary in holdings.summaries])
         self._passages = _Stack(
@@ -153,12 +157,15 @@ class Index:
     def knows(self, term: str) -> bool:
         return term in self._summaries.counts or term in self._passages.counts
 
-    def search(self, wording: Wording) -> list[Candidate]:
-        vector = None
+    def search(self, wording: Wording) -> tuple[list[Candidate], Neighbour]:
+        """Whatever either search finds, and the nearest field that the library does not hold."""
+        plain = glossed = None
         if self._embedder:
-            vector = self._embedder.embed(list({wording.text: 0, wording.expanded: 0})).sum(axis=0)
-            vector /= np.linalg.norm(vector)
-        return [
-            *self._summaries.search(wording, vector),
-            *self._passages.search(wording, vector),
+            vectors = self._embedder.embed(list(dict.fromkeys((wording.text, wording.expanded))))
+            plain, glossed = vectors[0], vectors.sum(axis=0)
+            glossed /= np.linalg.norm(glossed)
+        found = [
+            *self._summaries.search(wording, glossed),
+            *self._passages.search(wording, glossed),
         ]
+        return found, self._neighbours.nearest(wording, plain, self.rarity)

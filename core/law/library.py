@@ -7,7 +7,6 @@ from typing import get_args
 from ..briefing import Domain, Reference
 from ..settings import Settings
 from ..shelf import Shelf
-from .authorities import authorities
 from .citation import Citation
 from .embedding import load_embedder
 from .excerpts import excerpt
@@ -17,6 +16,7 @@ from .passage import Passage
 from .ranking import rank
 from .references import cite, distinct, paraphrase, quotation
 from .resolution import Resolution, resolve
+from .scope import Site
 from .shelving import open_shelved
 from .summaries import bundled_summaries
 from .words import read_wording, term_set
@@ -46,7 +46,7 @@ class Library:
         with self._index_locks[domain]:
             if domain not in self._indexes:
                 embedder = load_embedder(self._settings)
-                self._indexes[domain] = Index(self.holdings(domain), embedder)
+                self._indexes[domain] = Index(domain, self.holdings(domain), embedder)
             return self._indexes[domain]
 
     def warm(self, domain: Domain) -> None:
@@ -90,10 +90,10 @@ class Library:
         """The nearest provisions, current law first. It never declines: `look_up` does that."""
         index, holdings = self.index(domain), self.holdings(domain)
         wording = read_wording(query, domain)
-        hits = rank(index, holdings, wording, ())
-        hits.sort(key=lambda hit: authorities().text_status(hit.citation) == "removed")
+        ranking = rank(index, holdings, wording, Site(query))
+        hits = [*ranking.current, *ranking.history]
         focus = index.focus(wording)
-        return distinct((cite(hit, holdings, focus) for hit in hits), limit)
+        return distinct((cite(hit, holdings, focus, hit.relevance) for hit in hits), limit)
 
     def page_image(self, citation: str, page: int, highlight: str = "") -> bytes | None:
         """A PNG of that page of the citation's PDF, with the words of `highlight` marked."""

@@ -1,23 +1,85 @@
 """Answering a question from the library, or saying that it cannot be answered."""
 
+import re
 from collections.abc import Sequence
 
 from ..briefing import Domain, Finding
+from .authorities import authorities
+from .citation import Citation
+from .cited import answer_cited, answer_superseded
+from .enquiry import MOST_REFERENCES, Enquiry
+from .judging import Verdict, judge, specificity
 from .library import Library
-from .ranking import rank
-from .references import cite, distinct
-from .words import read_wording
+from .question import read_question
+from .ranking import Ranking
+from .scope import Site
+from .words import Wording, read_wording, term_set
+
+# "What about a duplex?", "Can it be extended?": the subject is in what came before.
+_FOLLOW_UP = re.compile(
+    r"^\W*(?:and|but|so|ok|okay|what about|how about|what if)\b|\b(?:it|that|those|they|them)\b",
+    re.IGNORECASE,
+)
+SHORT = 3  # key words; a longer question stands by itself
 
 
 def look_up(
     library: Library, question: str, domain: Domain, *, about: str = "", prefer: Sequence[str] = ()
 ) -> Finding:
-    index, holdings = library.index(domain), library.holdings(domain)
-    wording = read_wording(question, domain)
-    hits = [hit for hit in rank(index, holdings, wording, prefer) if hit.status != "removed"]
-    if not hits or hits[0].relevance < 0.2:
-        return Finding(summary="The library does not answer that.", outcome="not_found")
-    focus = index.focus(wording)
-    references = distinct((cite(hit, holdings, focus) for hit in hits), 5)
-    answer = hits[0].summary.text if hits[0].summary else references[0].excerpt
-    return Finding(summary=answer, references=references, steps=["Searched the library."])
+    """`about` is context for a follow-up; `prefer` lists citations that apply to the site."""
+    enquiry = Enquiry(library, domain, Site(question, prefer))
+    asked = read_question(question, domain, enquiry.holdings)
+    if asked.cited:
+        finding = answer_cited(enquiry, asked)
+    else:
+        context = read_question(about, domain, enquiry.holdings).wording.text
+        ranking, verdict = _search(enquiry, asked.wording, context)
+        finding = _answer(enquiry, ranking, verdict)
+        finding.specificity = specificity(ranking.wording, library.index(domain))
+    finding.steps = list(dict.fromkeys(enquiry.steps))
+    finding.notices = list(dict.fromkeys(enquiry.notices))
+    return finding
+
+
+def _search(enquiry: Enquiry, wording: Wording, context: str) -> tuple[Ranking, Verdict]:
+    alone, verdict = enquiry.search(wording)
+    leans = len(wording.concepts) <= SHORT and _FOLLOW_UP.search(wording.text)
+    if not context.strip() or not (
+        leans or (not verdict.answers and len(wording.concepts) <= SHORT)
+    ):
+        return alone, verdict
+    enquiry.steps.append(f"Searched again, reading it as a follow-up to “{context[:200]}”.")
+    joined, second = enquiry.search(read_wording(f"{context} {wording.text}", enquiry.domain))
+    # The earlier question would match by itself, so a provision must hold the new words too.
+    rarity = enquiry.library.index(enquiry.domain).rarity
+    shares = [wording.coverage(term_set(hit.matched_text), rarity) for hit in joined.current]
+    for hit, share in zip(joined.current, shares, strict=True):
+        hit.bonus += 0.3 * (share - 1)
+    meeting = [
+        hit
+        for hit, share in zip(joined.current, shares, strict=True)
+        if share >= 0.5 or not wording.concepts
+    ]
+    if not meeting or not second.answers or (not wording.concepts and not leans):
+        return alone, verdict
+    joined.current[:] = sorted(meeting, key=lambda hit: -hit.score)
+    third = judge(joined, enquiry.library.index(enquiry.domain), enquiry.domain)
+    return (joined, third) if third.answers else (alone, verdict)
+
+
+def _answer(enquiry: Enquiry, ranking: Ranking, verdict: Verdict) -> Finding:
+    best = ranking.current[0].strength if ranking.current else 0.0
+    old = next((hit for hit in ranking.history[:1] if hit.strength > max(best, 0.55)), None)
+    citation = Citation.parse(old.citation) if old else None
+    if old and old.summary and citation:
+        resolution = enquiry.library.resolve(citation)
+        return answer_superseded(enquiry, citation, resolution, ranking.wording)
+    if verdict.answers:
+        finding = enquiry.answer(ranking.current, ranking.wording, verdict.relevance)
+    else:
+        finding = enquiry.decline()
+    if old and (authority := authorities().covering(old.citation)):
+        [history] = enquiry.cite([old], ranking.wording, min(old.relevance, 0.5))
+        finding.references = [*finding.references[: MOST_REFERENCES - 1], history]
+        enquiry.notices.append(f"{history.id} is shown only as history. {authority.note}")
+    return finding

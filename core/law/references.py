@@ -66,23 +66,22 @@ def _identity(citation: str, status: LawStatus) -> dict[str, str]:
     return {"id": citation, "source_type": SOURCE_TYPES[parsed.code], "uri": uri}
 
 
-def cite(hit: Hit, holdings: Holdings, focus: Focus) -> Reference:
+def cite(hit: Hit, holdings: Holdings, focus: Focus, relevance: float) -> Reference:
     """A search hit, quoted where its text is held and cited to the narrowest unit quoted."""
     summary, passage = hit.summary, hit.passage
     if summary and not holdings.holds(hit.citation):
-        return paraphrase(summary, hit.relevance)
+        return paraphrase(summary, relevance)
     if summary and (hit.summary_answers or not passage):
         # The quotation must bear out the summary as well as meet the question.
         both = dict.fromkeys(term_set(summary.text), SUMMARY_WORD) | dict(focus)
         quoted = excerpt(holdings.text_of(hit.citation), both)
-        return quotation(quoted.citation, quoted, hit.relevance, summary.title)
-    around = lineage(passage.citation if passage else hit.citation)[:3]
-    unit = next(
-        (text for wider in reversed(around) if len(text := holdings.text_of(wider)) <= NEAR),
-        holdings.text_of(around[0]),
-    )
+        return quotation(quoted.citation, quoted, relevance, summary.title)
+    unit = holdings.text_of(hit.citation)
+    if passage:
+        units = (holdings.text_of(wider) for wider in reversed(lineage(passage.citation)[:3]))
+        unit = next((each for each in units if len(each) <= NEAR), [passage])
     quoted = excerpt(unit, focus, passage)
-    return quotation(quoted.citation, quoted, hit.relevance)
+    return quotation(quoted.citation, quoted, relevance)
 
 
 def distinct(references: Iterable[Reference], limit: int) -> list[Reference]:

@@ -35,8 +35,10 @@ def _removed(cited: str, authority: Authority) -> Resolution:
     if not found:
         return Resolution("removed", authority.note, authority.replaced_by)
     old, move = found
-    now = f"is now {move.number}, at {move.to}" if move.number else f"gave way to {move.to}"
-    return Resolution("removed", f"{authority.note} Former {old} {now}.", [move.to])
+    now = f"For the subject of former {old}, see {move.to}."
+    if move.number:
+        now = f"The exclusion at former {old} became {move.number}, at {move.to}."
+    return Resolution("removed", f"{authority.note} {now}", [move.to])
 
 
 def _held_whole(citation: Citation, holdings: Holdings) -> str:

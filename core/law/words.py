@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -31,6 +32,12 @@ class Wording:
     text: str
     concepts: tuple[Concept, ...]
     glossed: dict[str, list[str]]  # the glossary entries that applied
+
+    def coverage(self, present: frozenset[str], rarity: Callable[[str], float]) -> float:
+        """The share of the question's words that a text holds, the rare ones counting most."""
+        total = sum(rarity(each.term) for each in self.concepts)
+        found = sum(rarity(each.term) for each in self.concepts if each.found_in(present))
+        return found / total if total else 0.0
 
     @property
     def expanded(self) -> str:

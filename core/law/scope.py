@@ -1,0 +1,111 @@
+"""Where a provision applies, and what the library does not hold: data/glossary-scope.toml."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+from pydantic import BaseModel
+
+from ..briefing import Domain
+from ..settings import DATA
+from .outline import lineage
+
+IN_SETTING, OUT_OF_SETTING = 0.03, -0.15
+# Milwaukee has a Chicago Street and a West Greenfield Avenue.
+_STREET = r"\s+(?:st|street|av|ave|avenue|rd|road|blvd|dr|drive|pl|place|ct|park|pkwy)\b"
+
+
+class Demand(BaseModel):
+    """A kind of answer: how a question asks for it, and how a text shows that it gives one."""
+
+    name: str
+    asked: re.Pattern[str]
+    given: re.Pattern[str]
+
+
+class Setting(BaseModel, frozen=True):
+    name: str
+    group: str
+    under: tuple[str, ...]
+    cue: re.Pattern[str]
+    unasked: float
+
+
+class Jurisdiction(BaseModel):
+    holds: str
+    elsewhere: list[str]
+
+    @cached_property
+    def others(self) -> re.Pattern[str]:
+        names = "|".join(map(re.escape, self.elsewhere))
+        return re.compile(rf"\b(?:{names})\b(?!{_STREET})", re.IGNORECASE)
+
+
+class Scope(BaseModel):
+    domain: dict[Domain, Jurisdiction]
+    demand: list[Demand]
+    setting: list[Setting]
+
+
+class Site:
+    """The settings a question is in. What it says itself outweighs the selected site."""
+
+    def __init__(self, question: str, prefer: Sequence[str] = ()) -> None:
+        self._prefer = prefer
+        said = [each for each in scope().setting if each.cue.search(question)]
+        self._settings = said + [
+            each
+            for each in scope().setting
+            if any(is_under(cited, unit) for cited in prefer for unit in each.under)
+            and all(each.group != other.group for other in said)
+        ]
+
+    def excludes(self, citation: str) -> Setting | None:
+        """The setting this provision is for, if the question is in a different one."""
+        setting = _setting_of(citation)
+        groups = {each.group for each in self._settings}
+        rival = setting and setting.group in groups and setting not in self._settings
+        return setting if rival else None
+
+    def bonus(self, citation: str) -> float:
+        setting = _setting_of(citation)
+        if not setting:
+            return IN_SETTING * any(is_under(citation, unit) for unit in self._prefer)
+        if setting in self._settings:
+            return IN_SETTING
+        return OUT_OF_SETTING if self.excludes(citation) else -setting.unasked
+
+
+def is_under(citation: str, unit: str) -> bool:
+    """`unit` is a citation, or a subchapter of the ordinance: "295-5" holds 295-505-4."""
+    units = lineage(citation)
+    return unit in units or (unit.startswith("295-") and units[-1][:-2] == unit)
+
+
+def mismatch(question: str, answer: str, domain: Domain) -> str:
+    """Why this text cannot be the answer, however alike the words; empty if it can."""
+    for found in scope().domain[domain].others.finditer(question):
+        if found[0].lower() not in answer.lower():
+            return f"The question names {found[0]}, which the nearest provision is not about."
+    for demand in scope().demand:
+        if demand.asked.search(question) and not demand.given.search(answer):
+            return f"The question asks for {demand.name}, and the nearest provision gives none."
+    return ""
+
+
+@cache
+def scope() -> Scope:
+    text = (DATA / "glossary-scope.toml").read_text(encoding="utf-8")
+    return Scope.model_validate(tomllib.loads(text))
+
+
+def _setting_of(citation: str) -> Setting | None:
+    units = lineage(citation)
+    subchapter = units[-1][:-2] if citation.startswith("295-") else ""
+    return next(filter(None, map(_settings_by_unit().get, (*units, subchapter))), None)
+
+
+@cache
+def _settings_by_unit() -> dict[str, Setting]:
+    return {unit: setting for setting in scope().setting for unit in setting.under}
