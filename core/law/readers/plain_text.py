@@ -17,7 +17,8 @@ def read_text(path: Path) -> str:
     decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if decoded is None:
         raise InputError("it is not readable as text; save it as UTF-8")
-    return str(decoded)
+    # Markdown does not see a heading in "#" and a no-break space.
+    return str(decoded).replace("\xa0", " ").replace("\0", "")
 
 
 def text_blocks(text: str) -> Iterator[Block]:

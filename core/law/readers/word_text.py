@@ -61,6 +61,7 @@ def _blocks(nodes: list[Node]) -> Iterator[Block]:
 
 
 def _items(listing: Node) -> Iterator[Block]:
+    """Word's automatic numbers are not in the text, and a miscounted one would misquote it."""
     for item in listing["items"]:
         yield from _blocks(item["content"])
         if item.get("nested"):

@@ -30,6 +30,11 @@ def test_a_file_saved_on_windows_reads_the_same(write, encoding):
     assert read_document(saved) == read_document(write("plan.md", PLAN))
 
 
+def test_no_break_spaces_read_as_spaces(write):
+    pasted = write("pasted.md", PLAN.replace(" ", "\xa0"))
+    assert read_document(pasted) == read_document(write("plan.md", PLAN))
+
+
 @pytest.mark.parametrize("title", ["36 CFR 218", "Notes on 36 CFR 218"])
 def test_a_memo_cannot_pose_as_the_law_it_discusses(write, title):
     document = read_document(write("memo.md", f"# {title}\n\nObjections take a week."))
