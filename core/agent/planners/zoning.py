@@ -1,0 +1,126 @@
+"""The built-in zoning planner: read the message, settle the site, and take the right errand."""
+
+from ...briefing import Finding, ToolCall
+from ...geo.atlas import Atlas
+from ...geo.feature import Feature
+from ...zoning.site import site_of
+from ...zoning.uses import use_status
+from ...zoning.wording.intent import intent_of
+from ...zoning.wording.reading import Reading, read
+from ..planner import Plan
+from ..tool import Context
+from ..tools.zoning_cards import say
+from .zoning_errands import Errand
+from .zoning_notes import Notes
+
+INTRODUCTION = (
+    "Ask about Milwaukee zoning: whether a use is allowed, how much parking it needs, how tall or "
+    "how close to the lot line you can build, or what the code says about fences, signs and "
+    "variances. Click a parcel, or type an address or a district such as LB2."
+)
+
+
+def plan(context: Context) -> Plan:
+    notes, reading = Notes.of(context.conversation), read(context.question)
+    if reading.says("restart"):
+        notes = Notes(site=notes.site)
+    finding = yield from _answer(context, reading, notes)
+    notes.waiting = finding.result.get("missing", []) if finding.outcome == "needs_input" else []
+    notes.keep(context.conversation)
+    return finding
+
+
+def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
+    if _is_small_talk(reading):
+        return _introduce(context, reading, notes)
+    if place := reading.elsewhere:
+        return Finding(
+            summary=f"SiteCite holds only the City of Milwaukee's zoning code, so it cannot answer "
+            f"for {place}, which has rules of its own.",
+            outcome="not_found",
+        )
+    located = None
+    if reading.address:
+        [located] = yield [ToolCall(name="geocode_address", arguments={"address": reading.address})]
+    site = site_of(context.feature, context.atlas)
+    is_zoned = bool(site and site.districts)
+    notes.move_to(context.conversation.feature_id, is_zoned=is_zoned)
+
+    stated = intent_of(reading)
+    intent = notes.settle_intent(reading, stated)
+    is_new = not reading.says("follow_up") and (stated == intent or intent != notes.intent)
+    if is_zoned and (reading.message.find("link", "here") or (is_new and not _is_bare(reading))):
+        notes.districts = []  # a district that was only being compared gives way to the site's
+    notes.take_in(reading, intent, is_new=is_new)
+    if located and located.outcome != "answered":
+        return located
+    if reading.unknown_code:
+        notes.districts = []
+        [declined] = yield [
+            ToolCall(name="query_zoning_at_point", arguments={"district": reading.unknown_code})
+        ]
+        return declined
+    finding = yield from Errand(context, reading, notes, site, is_new).run()
+    if located:
+        finding.notices = [*located.notices, *finding.notices]
+    if mended := reading.message.mended:
+        finding.steps += [f"Read “{typed}” as “{meant}”." for typed, meant in mended.items()]
+    return finding
+
+
+def _is_bare(reading: Reading) -> bool:
+    """A question such as "And the parking?", which leans on the last one for its subject."""
+    return not reading.subjects and len(reading.message.words) < 5
+
+
+def _is_small_talk(reading: Reading) -> bool:
+    message = reading.message
+    if reading.address or message.unexplained or reading.quantities:
+        return False
+    spoken = message.find("talk", "greeting", "help", "thanks", "restart")
+    others = [
+        phrase
+        for phrase in message.phrases
+        if phrase.kind not in ("talk", "link", "asks", "unit", "part")
+        or (phrase.kind == "asks" and phrase.value not in ("permission", "amount", "zoning"))
+    ]
+    asks_zoning = reading.asks("zoning") and not reading.says("help")
+    return not message.words or (bool(spoken) and not others and not asks_zoning)
+
+
+def _introduce(context: Context, reading: Reading, notes: Notes) -> Finding:
+    summary = "You're welcome. Ask another question whenever you like."
+    return Finding.asking(
+        summary if reading.says("thanks") else INTRODUCTION,
+        *(notes.waiting or ["question"]),
+        type="status_update",
+        suggested_actions=[say(each) for each in suggestions(context.feature, context.atlas)],
+    )
+
+
+def suggestions(feature: Feature | None, atlas: Atlas) -> list[str]:
+    """Short questions that fit the selection."""
+    site = site_of(feature, atlas)
+    if site is None:
+        return [
+            "What parking do I need for my restaurant?",
+            "Can I build a duplex in RT4?",
+            "Where can I open a brewpub?",
+            "How tall can a front yard fence be?",
+        ]
+    if not site.districts or not site.districts[0][0].has_tables:
+        return [
+            "What is the zoning here?",
+            "Which overlays apply here?",
+            "How does a rezoning work?",
+        ]
+    district = site.districts[0][0]
+    if district.family == "residential":
+        fitting = ["Can I build a duplex here?", "What are the setbacks for my lot?"]
+    elif district.family == "industrial":
+        fitting = ["Can I open a microbrewery here?", "What is the height limit here?"]
+    elif use_status("restaurant-without-drive-through-facility", district) == "permitted":
+        fitting = ["Parking for a 3,000 sq ft restaurant?", "Can I open a bar here?"]
+    else:
+        fitting = ["Can I open a day care center here?", "Can I open a restaurant here?"]
+    return ["What can I build here?", *fitting, "Is this in a TIF district?"]

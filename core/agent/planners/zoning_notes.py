@@ -1,0 +1,146 @@
+"""What the zoning planner remembers between messages, and when it lets go of it."""
+
+from pydantic import BaseModel, ValidationError
+
+from ...zoning.wording.intent import Intent
+from ...zoning.wording.naming import Mention, refine
+from ...zoning.wording.reading import Reading
+from ...zoning.wording.sizes import Fields, credits_claimed, lot_facts, sizes_by_use, sizes_of
+from ..conversation import Conversation
+
+KEY = "zoning"
+SHORT = 5  # words in a reply that can only be carrying on
+ABOUT_A_USE = ("use", "parking", "bicycle", "where", "dimension")
+
+
+class Notes(BaseModel):
+    format: int = 1
+    site: str | None = None  # the selection that the facts of the lot belong to
+    districts: list[str] = []  # typed, and standing in for the site's
+    family: str | None = None
+    lot: Fields = {}
+    credits: Fields = {}
+    intent: Intent | None = None
+    question: str = ""  # the message that set the intent
+    uses: list[list[str]] = []  # each use asked about, as the ids it could be
+    name: str = ""  # the first of them as typed
+    sizes: Fields = {}
+    other_uses: list[Fields] = []  # the rest of a mixed use, each with its sizes
+    dimension: Fields = {}
+    overlay: str | None = None
+    waiting: list[str] = []  # what the last card lacked
+    asked: list[str] = []  # what has been asked for on this topic
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> "Notes":
+        try:
+            return cls.model_validate(conversation.memory.get(KEY, {}))
+        except ValidationError:
+            return cls()
+
+    def keep(self, conversation: Conversation) -> None:
+        conversation.memory[KEY] = self.model_dump(mode="json")
+
+    def move_to(self, site: str | None, *, is_zoned: bool) -> None:
+        """A new site: what was said of the old one goes, and the project stays."""
+        if site == self.site:
+            return
+        if self.site:
+            self.lot, self.credits, self.asked = {}, {}, []
+            self.dimension.pop("neighbor_setbacks", None)
+        if self.site or is_zoned:
+            self.districts, self.family = [], None
+        self.site = site
+
+    def carries_on(self, reading: Reading) -> bool:
+        words = reading.message.words
+        joined = bool(words) and words[0].form in ("and", "or", "but", "now", "no", "sorry")
+        return reading.says("follow_up") or joined or len(words) <= SHORT
+
+    def settle_intent(self, reading: Reading, stated: Intent | None) -> Intent | None:
+        """What is being asked now, given what was being asked before."""
+        if stated == "text" and self.waiting and self._answers_us(reading):
+            stated = None
+        if stated or not reading.subjects:
+            return stated or self.intent
+        carried = self.intent in ABOUT_A_USE and (self.waiting or self.carries_on(reading))
+        return self.intent if carried or (self.intent and not self.uses and self.waiting) else "use"
+
+    def take_in(self, reading: Reading, intent: Intent | None, *, is_new: bool) -> None:
+        if is_new:
+            self.question, self.asked = reading.text, self.asked if intent == self.intent else []
+        if reading.districts:
+            codes = [district.code for district in reading.districts[:4]]
+            if self.districts and codes != self.districts and is_new:
+                self.lot, self.credits = {}, {}
+            self.districts = codes
+        self.family = reading.family or (None if is_new else self.family)
+        if intent != "text":
+            self._take_uses(reading, intent, is_new=is_new)
+            self._take_dimension(reading, is_new=is_new)
+            self.lot |= lot_facts(reading.message, reading.quantities)
+            self._take_yes_or_no(reading)
+        if intent in ("parking", "bicycle"):
+            self.credits |= credits_claimed(reading.message, reading.quantities)
+        if intent == "overlay" and (layers := reading.message.find("overlay")):
+            named = {phrase.value for phrase in layers} - {"any"}
+            self.overlay = named.pop() if len(named) == 1 else None
+        self.intent = intent
+
+    def _answers_us(self, reading: Reading) -> bool:
+        if reading.message.affirmed("topic") or any(word.asked for word in reading.message.words):
+            return reading.says("unsure") and not reading.message.affirmed("topic")
+        return (
+            reading.says("unsure", "yes", "no") or "use" in self.waiting or bool(reading.quantities)
+        )
+
+    def _take_uses(self, reading: Reading, intent: Intent | None, *, is_new: bool) -> None:
+        message, quantities = reading.message, reading.quantities
+        subjects = [m for m in reading.subjects if m.rank > 0 or is_new]
+        if subjects and not is_new and self.uses and self._only_describes(subjects[0], reading):
+            subjects = []
+        sized = sizes_by_use(message, [m for m in reading.mentions if m.rank > -9], quantities)
+        if subjects:
+            uses = [list(mention.choices) for mention in subjects]
+            is_other = bool(self.uses) and not set(uses[0]) & set(self.uses[0])
+            if is_other and (is_new or not self.carries_on(reading)):
+                self.sizes, self.credits, self.asked = {}, {}, []
+            if is_other or sized:
+                self.other_uses = []
+            if is_new and reading.quantities and reading.districts:  # a question complete in itself
+                self.sizes, self.credits = {}, {}
+            self.uses, self.name = uses, subjects[0].typed
+        else:
+            self.uses = [list(refine(tuple(use), message, quantities)) for use in self.uses]
+        if len(sized) > 1 and intent in ("parking", "bicycle"):
+            (first, self.sizes), *rest = sized
+            self.uses, self.name = [list(first.choices)], first.typed
+            self.other_uses = [{"use": mention.choices[0], **sizes} for mention, sizes in rest]
+        else:
+            self.sizes |= sizes_of(message, quantities)
+
+    def _only_describes(self, mention: Mention, reading: Reading) -> bool:
+        """The reply "24 units" sizes the townhouses under discussion, and names no new use."""
+        counted = any(q.start == mention.start for q in reading.quantities)
+        is_dwelling = self.uses[0][0] in ("two-family-dwelling", "single-family-dwelling")
+        return counted and not is_dwelling and self.uses[0] != ["multi-family-dwelling"]
+
+    def _take_dimension(self, reading: Reading, *, is_new: bool) -> None:
+        asked = dict(reading.dimension)
+        if is_new:
+            self.dimension = {}
+        elif "measure" in asked or "edge" in asked:
+            for stale in ("edge", "side", "bound", "street"):
+                self.dimension.pop(stale, None)
+        if reading.building:
+            asked["building"] = reading.building
+        elif self.dimension.get("building", "").startswith("adu"):
+            asked["building"] = reading.message.first("adu_kind") or self.dimension["building"]
+        self.dimension |= asked
+
+    def _take_yes_or_no(self, reading: Reading) -> None:
+        if not reading.says("yes", "no") or reading.says("unsure"):
+            return
+        for fact in ("corner_lot", "near_residential"):
+            if self.waiting[:1] == [fact]:
+                self.lot.setdefault(fact, not reading.says("no"))

@@ -1,0 +1,62 @@
+"""Where in the city a use may go."""
+
+from collections import Counter
+
+from ..briefing import Finding, Table
+from ..geo.atlas import Atlas
+from ..law.library import Library
+from .districts import District, all_districts
+from .figures import capitalized, listed
+from .uses import STATUSES, use_cell, use_named
+from .worksheet import Worksheet
+
+MEANINGS = {
+    "permitted": "permitted in",
+    "limited": "allowed on conditions in",
+    "special": "allowed with a special use permit in",
+}
+
+
+def where_is_allowed(use_id: str, atlas: Atlas, library: Library) -> Finding:
+    use = use_named(use_id)
+    districts = [each for each in all_districts() if each.has_tables and each.code == each.base]
+    sheet = Worksheet(districts[0], library)
+    shading: dict[str, str] = {}
+    for district in districts:
+        if cell := use_cell(use, district):
+            shading[district.base] = cell.status
+            sheet.cite_row(cell.row, f"{use.name}, {cell.column}: {cell.letter}")
+    parcels, total = _parcels_by_district(atlas)
+    codes = {status: [c for c in shading if shading[c] == status] for status in STATUSES.values()}
+    rows = [
+        [capitalized(status), ", ".join(found), f"{sum(parcels[code] for code in found):,}"]
+        for status, found in codes.items()
+        if found
+    ]
+    ways = [
+        f"{words} {listed(codes[status])}" for status, words in MEANINGS.items() if codes[status]
+    ]
+    known = sum(parcels.values())
+    return Finding(
+        summary=f"{use.name} is {'; '.join(ways) or 'prohibited in every base district'}.",
+        detail=f"The map shades the {known:,} parcels whose zoning is known, of {total:,}. "
+        "Planned developments, redevelopment districts and overlays have rules of their own, "
+        "so click a parcel to check it.",
+        tables=[
+            Table(title=use.name, columns=["Status", "Districts", "Mapped parcels"], rows=rows)
+        ],
+        notices=sheet.notices,
+        result={"use": use.id, "shading": shading, "parcels_with_zoning": known},
+        references=sheet.finding("").references,
+        steps=[f"Read the row “{use.name}” in each use table."],
+    )
+
+
+def _parcels_by_district(atlas: Atlas) -> tuple[Counter[str], int]:
+    parcels, counts = atlas.frame("parcels"), Counter[str]()
+    if parcels is None or "zoning" not in parcels:
+        return counts, 0 if parcels is None else len(parcels)
+    for code, count in parcels["zoning"].value_counts().items():
+        if district := District.parse(str(code)):
+            counts[district.base] += int(count)
+    return counts, len(parcels)

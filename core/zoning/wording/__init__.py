@@ -1,0 +1,1 @@
+"""Reading what people type: uses, sizes, districts, and what is being asked."""

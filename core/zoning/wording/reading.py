@@ -1,0 +1,112 @@
+"""Everything one message says, before the conversation so far is taken into account."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...geo.addresses import find_address
+from ..districts import District
+from ..uses import use_named
+from .codes import Code, take_codes
+from .naming import Mention, find_mentions, subjects
+from .phrases import Message, Phrase, scan
+from .quantities import Quantity, find_quantities
+from .sizes import BUILDINGS, Fields, dimension_asked
+
+STREET_TYPES = {"st", "street", "av", "ave", "avenue", "rd", "road", "blvd", "dr", "drive", "style"}
+INDUSTRIAL_GROUPS = ("Industrial", "Storage", "Transportation", "Utility")  # 295-201-302
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    address: str
+    message: Message
+    codes: list[Code]
+    quantities: list[Quantity]
+    mentions: list[Mention]
+
+    @cached_property
+    def subjects(self) -> list[Mention]:
+        return subjects(self.message, self.mentions)
+
+    @cached_property
+    def dimension(self) -> Fields:
+        return dimension_asked(self.message, self.quantities)
+
+    @cached_property
+    def districts(self) -> list[District]:
+        """Those asked about, leaving out a neighbor's and one that is being corrected."""
+        marked = zip(self.message.find("code"), self.codes, strict=False)
+        named = [(phrase, code.district) for phrase, code in marked]
+        if not any(district for _, district in named):
+            named = [(p, District.parse(p.value)) for p in self.message.find("district")]
+        meant = [d for phrase, d in named if d and not self._is_set_aside(phrase)]
+        return list(dict.fromkeys(meant or [d for _, d in named if d][:1]))
+
+    @property
+    def unknown_code(self) -> str | None:
+        unknown = (code.typed for code in self.codes if not code.district and not code.family)
+        return None if self.districts else next(unknown, None)
+
+    @property
+    def family(self) -> str | None:
+        families = [code.family for code in self.codes if code.family]
+        families += [p.value for p in self.message.find("family") if not self._is_set_aside(p)]
+        return families[0] if families else None
+
+    @property
+    def elsewhere(self) -> str | None:
+        """Another city, unless it is a street ("Green Bay Ave") or where someone came from."""
+        words = self.message.words
+        for phrase in self.message.find("elsewhere"):
+            after = words[phrase.end].form if phrase.end < len(words) else ""
+            before = words[phrase.start - 1].form if phrase.start else ""
+            passing = before in ("on", "like", "lake", "a") or self._is_set_aside(phrase)
+            if after not in STREET_TYPES and not passing and not self.address:
+                return self.message.text(phrase.start, phrase.end).title()
+        return None
+
+    @cached_property
+    def building(self) -> str | None:
+        """The kind of building named, as the dimension tables class it."""
+        use = self.subjects[0].choices[0] if self.subjects else None
+        if use == "accessory-dwelling-unit":
+            kinds = [phrase.value for phrase in self.message.affirmed("adu_kind")]
+            return "adu_attached" if "adu_attached" in kinds else next(iter(kinds), "adu")
+        named = [p.value for p in self.message.find("building") if not self._is_set_aside(p)]
+        if named:
+            return named[0]
+        if self.subjects and len({building_for(each) for each in self.subjects[0].choices}) == 1:
+            return building_for(self.subjects[0].choices[0])
+        return None
+
+    @cached_property
+    def question(self) -> range:
+        """The places of the words that ask: from the first question on, or else all of them."""
+        asked = [place for place, word in enumerate(self.message.words) if word.asked]
+        return range(asked[0] if asked else 0, len(self.message.words))
+
+    def asks(self, *cues: str) -> bool:
+        return bool(self.message.find("asks", *cues))
+
+    def says(self, *cues: str) -> bool:
+        return bool(self.message.find("talk", *cues))
+
+    def _is_set_aside(self, phrase: Phrase) -> bool:
+        return self.message.lead_in(phrase.start, reach=2)[:1] in (["sets_aside"], ["denies"])
+
+
+def read(text: str) -> Reading:
+    address, rest = "", text
+    if span := find_address(text):
+        address, rest = text[span[0] : span[1]], f"{text[: span[0]]} here {text[span[1] :]}"
+    rest, codes = take_codes(rest)
+    message = scan(rest)
+    quantities = find_quantities(message)
+    return Reading(text, address, message, codes, quantities, find_mentions(message, quantities))
+
+
+def building_for(use: str) -> str:
+    if use in BUILDINGS:
+        return BUILDINGS[use]
+    return "industrial" if use_named(use).group.startswith(INDUSTRIAL_GROUPS) else "commercial"
