@@ -93,7 +93,6 @@ def _offer(
         offer = next(each for each in offers if each["id"] == transit.id)
         offer |= {"eligible": request.transit_eligible, "min_spaces": cut}
         if cut < least and request.transit_eligible:
-            sheet.fact("With the transit reduction", f"at least {cut:,}")
             sheet.explain(
                 f"This site qualifies for the {transit.percent}% transit reduction, which would "
                 f"bring the minimum to {cut:,}. {request.transit_reason}".strip(),

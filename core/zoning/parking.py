@@ -148,8 +148,11 @@ def _count(cars: list[Need], request: ParkingRequest, sheet: Worksheet) -> str:
     most = _maximum(cars, sheet)
     sheet.result |= {"min_spaces": least, "max_spaces": most}
     sheet.fact("Car spaces required", f"At least {least:,}" if least else "None")
-    if most is not None or len(cars) == 1 and cars[0].most is None:
+    if most is not None or all(need.most is None for need in cars):
         sheet.fact("Car spaces allowed", "No maximum" if most is None else f"At most {most:,}")
+    for offer in sheet.result["credits"]:
+        if offer.get("eligible") and offer["min_spaces"] < least:
+            sheet.fact("With the transit reduction", f"At least {offer['min_spaces']:,}")
     subject = f"In {sheet.district}, {_described(cars)}"
     after = f", after credits ({required:,} before them)" if least != required else ""
     if not least:

@@ -35,7 +35,9 @@ def check_use(use: Use | str, district: District, library: Library) -> Finding:
             f"{cell.letter}."
         )
     if district.base == LAKEFRONT:
-        _explain(sheet, "lakefront")
+        wording = read_toml("approvals.toml")["lakefront"]
+        sheet.explain(wording["text"])
+        sheet.cite_own(wording["citations"][0], summary=wording["text"])
         if not cell:
             sheet.steps.append(f"Found no row for “{use.name}” in the lakefront use table.")
     answer = {

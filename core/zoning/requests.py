@@ -102,6 +102,7 @@ Building = Literal[
     "apartments",
     "commercial",  # any building that is neither housing nor industrial
     "industrial",
+    "institutional",  # a school, hospital or community-serving use; differs only in TL
     "adu",  # kind not stated
     "adu_internal",
     "adu_attached",

@@ -45,12 +45,14 @@ class Worksheet:
             )
 
     def cite_row(self, row: Mapping[str, str], excerpt: str) -> None:
-        """Cites a row of a bundled table. Rows from one page share a citation."""
+        """Cites a row of a bundled table. A table is cited once, at its first row's page."""
         citation, page = row["citation"], int(row["page"])
+        self._compare_editions(citation, page, row["edition"])
         for old in self._references:
-            if (old.kind, old.id, old.page) == ("table", citation, page):
-                if excerpt not in old.excerpt.split("\n"):
-                    old.excerpt += f"\n{excerpt}"
+            if (old.kind, old.id) == ("table", citation):
+                line = excerpt if old.page == page else f"{excerpt} (page {page})"
+                if line not in old.excerpt.split("\n"):
+                    old.excerpt += f"\n{line}"
                 return
         self._references.append(
             _reference(
@@ -62,7 +64,6 @@ class Worksheet:
                 page=page,
             )
         )
-        self._compare_editions(citation, page, row["edition"])
 
     def finding(self, summary: str, **fields: Any) -> Finding:
         return Finding(
