@@ -59,6 +59,37 @@ def import_(
 
 
 @app.command()
+def sync(
+    names: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME...",
+            help='cfr, statutes, directives, ordinance, maps, or a source such as "7 CFR 1b".',
+        ),
+    ] = None,
+) -> None:
+    """Fetch the law and the City's maps from their publishers."""
+    from .loading import sync as syncing
+
+    # An option takes one value, so the rest of `--only A B` arrive as arguments.
+    wanted = [*(only or ()), *(names or ())]
+    outcomes = syncing.sync(Settings.from_environment(), wanted, progress=_progress)
+    print(printable(syncing.report(outcomes)))
+    raise typer.Exit(int(any(outcome.status == "failed" for outcome in outcomes)))
+
+
+@app.command()
+def doctor() -> None:
+    """Try each service and model once, and say which work."""
+    from .loading.doctor import examine, report
+
+    checks = examine(Settings.from_environment())
+    print(printable(report(checks)))
+    raise typer.Exit(int(any(check.status == "failed" for check in checks)))
+
+
+@app.command()
 def ask(
     domain: Annotated[Domain, typer.Option()],
     question: Annotated[str | None, typer.Argument()] = None,
@@ -87,6 +118,28 @@ def ask(
     for conversation, line in zip(conversations, lines, strict=True):
         briefings = [agent.ask(conversation, turn) for turn in line.turns]
         _show(briefings[-1], as_json or batch is not None)
+
+
+@app.command()
+def screen(
+    projects: Annotated[list[Path], typer.Argument(metavar="PROJECT.json...")],
+    as_json: Json = False,
+) -> None:
+    """Say what NEPA review each project needs."""
+    from .briefing import ToolCall
+    from .nepa.project import read_project
+
+    read = [read_project(path) for path in projects]  # All are checked before any is screened.
+    agent, briefings = _agent(), []
+    for path, project in zip(projects, read, strict=True):
+        arguments = {"project_json": project.model_dump_json(exclude_defaults=True)}
+        call = ToolCall(name="screen_project", arguments=arguments)
+        briefing = agent.ask(agent.start("nepa"), "Screen this project.", call=call)
+        if briefing.outcome == "failed":
+            raise InputError(f"{path.name}: {briefing.content.summary}")
+        briefings.append(briefing)
+    for briefing in briefings:
+        _show(briefing, as_json)
 
 
 def _agent() -> "Agent":

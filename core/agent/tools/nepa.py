@@ -1,5 +1,361 @@
 """The NEPA advisor's tools."""
 
-from ..tool import Tool
+import json
+from typing import Any, Literal
 
-TOOLS: list[Tool] = []
+import shapely
+from pydantic import BaseModel, Field, ValidationError
+from pydantic.json_schema import SkipJsonSchema
+
+from ...briefing import Attachment, Fact, Finding
+from ...errors import InputError
+from ...geo.catalogue import catalogue, slug
+from ...geo.feature import Feature
+from ...nepa import closures
+from ...nepa.comparison import compare, snapshot
+from ...nepa.next_steps import button
+from ...nepa.phrasing import amount, capital, listed, work_named
+from ...nepa.project import ROADS, Actions, Eligibilities, Facts, Location, Project, parse_project
+from ...nepa.report import overlaps_report, report
+from ...nepa.screening import Screening, screen
+from ...nepa.site import (
+    Site,
+    UnknownPlaceError,
+    boundary_site,
+    drawing,
+    find_place,
+    layer_title,
+    locate,
+    site_of,
+    survey,
+    trimmed,
+)
+from ...nepa.tables import vocabulary
+from ..tool import Context, tool
+from .nepa_notes import ACREAGE, SAID_OF_THE_PLACE, Notes, usual_work
+
+COMMON_WORK = ("salvage_logging", "hazard_tree_removal", "reforestation", "trail_repair")
+NO_SITE = "Which site? Click a fire, sector or unit, name one, or draw or upload a boundary."
+
+
+class Place(BaseModel):
+    sites: list[str] = Field(
+        default=[],
+        max_length=200,
+        description="Ids or names of a fire, or of sectors or units. Omit for the current site.",
+    )
+
+
+class Proposal(Facts, Place):
+    proposed_actions: Actions | None = Field(
+        default=None,
+        description="All of the work; replaces the earlier list. Any of: "
+        + ", ".join(vocabulary().actions),
+    )
+    confirmed: Eligibilities = Field(
+        default=[],
+        description="Only what the user has confirmed, of: "
+        + ", ".join(vocabulary().eligibilities),
+    )
+    start_over: bool = Field(default=False, description="A new project: forget earlier facts.")
+    project_json: str | None = Field(default=None, description="A project the user gave as JSON.")
+
+
+@tool
+def screen_project(context: Context, arguments: Proposal) -> Finding:
+    """Decide what NEPA review a specific project needs: a categorical exclusion (CE), an EA, an
+    EIS, or barred. Also reports the site's overlaps, the document needed and a timeline.
+
+    Give only what the user has just stated. It is merged with the facts given earlier, and the
+    tool asks for any number that it still needs. Not for general questions about the law.
+    """
+    notes = Notes.of(context.conversation)
+    given = parse_project(arguments.project_json) if arguments.project_json else None
+    location = given.location if given else Location(sectors=arguments.sites)
+    try:
+        site, unknown = _go_to(location, notes, context), None
+    except UnknownPlaceError as error:
+        context.conversation.feature_id = None
+        site, unknown = notes.move_to(None), error
+    if given or arguments.start_over:
+        notes.project, notes.last, notes.draft = Project(), {}, None
+    if given:
+        notes.project = given.model_copy(update={"location": Location(fire_id=location.fire_id)})
+    notes.project = _merged(notes.project, arguments)
+    if unknown:
+        return _kept(Finding.asking(str(unknown), "location"), notes, context)
+    return _screened(site, notes, context)
+
+
+def _merged(project: Project, arguments: Proposal) -> Project:
+    stated = arguments.model_dump(include=set(Project.model_fields), exclude_none=True)
+    stated["confirmed"] = [*project.confirmed, *arguments.confirmed]
+    if arguments.acres is not None:
+        stated.setdefault("harvest_acres", None)
+    actions = arguments.proposed_actions or project.proposed_actions
+    for fact, action in ROADS.items():
+        newly_named = action in (arguments.proposed_actions or ()) and not getattr(project, fact)
+        if stated.get(fact) == 0:
+            actions = [each for each in actions if each != action] or actions
+        elif newly_named and action not in project.proposed_actions:
+            stated.setdefault(fact, None)  # an earlier "no road" no longer stands
+    try:
+        return Project.model_validate(project.model_dump() | stated | {"proposed_actions": actions})
+    except ValidationError as error:
+        raise InputError.from_validation(error) from None
+
+
+def _go_to(location: Location, notes: Notes, context: Context) -> Site | None:
+    if location == Location():
+        return notes.site(context.feature)
+    site, fire = locate(location, context.atlas)
+    if site and not site.feature:
+        notes.forget(ACREAGE if notes.kind not in (None, "fire") else set())
+        context.conversation.feature_id = fire.id if fire else None
+        notes.outline_with(site, context.conversation.feature_id)
+        return site
+    feature = site.feature if site else None
+    context.conversation.feature_id = feature.id if feature else None
+    return notes.move_to(feature)
+
+
+def _screen(site: Site | None, notes: Notes, context: Context) -> Screening:
+    fire_id = notes.project.location.fire_id
+    fire = context.atlas.feature(fire_id) if fire_id else None
+    screening = screen(notes.project, site, context.atlas, fire=fire)
+    notes.tested_acres = screening.project.acres
+    if fire_id and not fire:
+        screening.notices.append(f"No fire on the map has the id “{fire_id}”.")
+    return screening
+
+
+def _with_usual_work(site: Site | None, notes: Notes, context: Context) -> Screening:
+    assumed = [] if notes.project.proposed_actions else usual_work(site)
+    if assumed:
+        notes.project.proposed_actions = assumed
+    screening = _screen(site, notes, context)
+    if assumed:
+        screening.assumptions.insert(0, f"The work is {work_named(assumed)}")
+    return screening
+
+
+def _screened(site: Site | None, notes: Notes, context: Context) -> Finding:
+    screening = _with_usual_work(site, notes, context)
+    if not notes.project.proposed_actions:
+        return _kept(_what_work(), notes, context)
+    finding = report(screening, context.library)
+    if notes.last.get("Review") not in (None, "Needs a fact"):
+        _compare(finding, screening, notes)
+    notes.last = snapshot(screening)
+    return _kept(finding, notes, context)
+
+
+def _compare(finding: Finding, screening: Screening, notes: Notes) -> None:
+    if notes.last and (table := compare(notes.last, snapshot(screening))):
+        finding.tables = [table, *(each for each in finding.tables if each.title != table.title)]
+
+
+def _kept(finding: Finding, notes: Notes, context: Context) -> Finding:
+    notes.waiting = finding.result.get("missing", [])
+    notes.keep(context.conversation)
+    return finding
+
+
+def _what_work() -> Finding:
+    finding = Finding.asking("What work is proposed?", "proposed_actions")
+    finding.suggested_actions = [
+        button(action, capital(work_named([action])), "screen_project", proposed_actions=[action])
+        for action in COMMON_WORK
+    ]
+    return finding
+
+
+def _after_new_outline(site: Site, notes: Notes, context: Context) -> Finding:
+    """Screen it if the work is known, else report its overlaps; either way beside the last one."""
+    screening = _screen(site, notes, context)
+    if notes.project.proposed_actions:
+        finding = report(screening, context.library)
+    else:
+        finding = overlaps_report(screening, context.library)
+        finding.summary += " Say what work is proposed, and it will be screened."
+        finding.suggested_actions += _what_work().suggested_actions
+    _compare(finding, screening, notes)
+    notes.last = snapshot(screening)
+    return _kept(finding, notes, context)
+
+
+class Boundary(BaseModel):
+    geometry: dict[str, Any] = Field(description="GeoJSON, exactly as the user gave it.")
+    name: str = Field(default="the drawn boundary", min_length=1, max_length=200)
+    notes: SkipJsonSchema[list[str]] = []  # how an uploaded file was repaired
+
+
+@tool
+def set_boundary(context: Context, arguments: Boundary) -> Finding:
+    """Make a boundary the site. Reports its acres and overlaps, screens it if the work is known,
+    and compares it with the previous screening."""
+    site = boundary_site(arguments.geometry, arguments.name)
+    notes, conversation = Notes.of(context.conversation), context.conversation
+    earlier = notes.site(context.feature)
+    if earlier and earlier.kind != "fire":
+        notes.forget(SAID_OF_THE_PLACE)
+    stated = notes.project.acres if site.acres else None
+    notes.forget(ACREAGE if site.acres else set())
+    if not (context.feature and context.feature.layer == "fires"):
+        conversation.feature_id = None
+    notes.outline_with(site, conversation.feature_id)
+    finding = _after_new_outline(site, notes, context)
+    finding.notices += arguments.notes
+    if stated and round(stated) != round(site.acres):
+        finding.notices.append(f"The measured area replaces the {amount(stated, 'acre')} stated.")
+    return finding
+
+
+@tool
+def check_overlaps(context: Context, arguments: Place) -> Finding:
+    """Intersect a site with every map layer: critical habitat, wilderness, roadless areas, water
+    and the rest. Gives acres or miles of each overlap, and the layers that were not checked."""
+    notes = Notes.of(context.conversation)
+    try:
+        site = _go_to(Location(sectors=arguments.sites), notes, context)
+    except UnknownPlaceError as error:
+        return Finding.asking(str(error), "location")
+    if site is None:
+        return Finding.asking(NO_SITE, "location")
+    notes.keep(context.conversation)
+    return overlaps_report(screen(Project(), site, context.atlas), context.library)
+
+
+class Named(BaseModel):
+    name: str = Field(min_length=1, max_length=200, description="A name, with its year, or an id.")
+
+
+@tool
+def find_fire(context: Context, arguments: Named) -> Finding:
+    """Find a fire, burn sector, unit or damage point on the map, and select it."""
+    try:
+        feature = find_place(context.atlas, arguments.name)
+    except UnknownPlaceError as error:
+        return Finding.asking(str(error), "location")
+    context.conversation.feature_id = feature.id
+    notes = Notes.of(context.conversation)
+    notes.move_to(feature)
+    notes.keep(context.conversation)
+    site = site_of([feature])
+    size = f", {amount(round(site.acres), 'acre')} as mapped" if site.acres else ""
+    return Finding.asking(
+        f"Selected {site.name}{size}. What work is proposed there?",
+        "proposed_actions",
+        type="status_update",
+        facts=_attributes(feature),
+        result={"feature_id": feature.id, "acres": site.acres},
+        geo_reference=drawing(site, []),
+        steps=[f"Found {feature.id} on the map."],
+        suggested_actions=[
+            button("overlaps", "Check its overlaps", "check_overlaps"),
+            *_what_work().suggested_actions,
+        ],
+    )
+
+
+def _attributes(feature: Feature) -> list[Fact]:
+    return [
+        Fact(label=capital(name.replace("_", " ")), value=str(value))
+        for name, value in {"id": feature.id, **feature.properties}.items()
+        if value not in (None, "") and name != "acres"
+    ]
+
+
+class Avoidance(Place):
+    avoid: str = Field(
+        max_length=200,
+        description="A layer, such as critical_habitat, wilderness, roadless_areas or wetlands.",
+    )
+
+
+@tool
+def trim_boundary(context: Context, arguments: Avoidance) -> Finding:
+    """What if: cut a resource out of the site, screen what is left, and compare the two. The
+    trimmed boundary becomes the site, and is attached as GeoJSON."""
+    notes, layer = Notes.of(context.conversation), slug(arguments.avoid, "_")
+    known = {each.name for each in (*catalogue().of("nepa"), *context.atlas.layers)}
+    if layer not in known:
+        raise InputError(f"There is no layer called {layer}. Use {listed(sorted(known), 'or')}.")
+    site = _go_to(Location(sectors=arguments.sites), notes, context)
+    if site is None or not site.is_footprint:
+        return Finding.asking(
+            "Only a sector, unit or boundary can be trimmed. Click one, or draw it.", "location"
+        )
+    smaller = trimmed(site, survey(site, context.atlas), layer)
+    notes.last = snapshot(_with_usual_work(site, notes, context))
+    notes.forget(SAID_OF_THE_PLACE)
+    if site.kind == "boundary" or (notes.project.acres or 0) > smaller.acres:
+        notes.forget(ACREAGE)
+    notes.outline_with(smaller, context.conversation.feature_id)
+    finding = _after_new_outline(smaller, notes, context)
+    removed = amount(round(site.acres - smaller.acres, 1), "acre")
+    finding.summary = f"Trimmed to {amount(smaller.acres, 'acre')}. {finding.summary}"
+    finding.steps.insert(0, f"Cut {removed} of {layer_title(layer).lower()} out of {site.name}.")
+    finding.notices.append(
+        "The ground cut out must leave the project, not wait for a later phase. Work beside a "
+        "resource can still affect it."
+    )
+    finding.attachments.append(_as_download(smaller))
+    if site.feature:
+        back = button("untrim", "Back to the whole site", "screen_project", sites=[site.feature.id])
+        finding.suggested_actions.append(back)
+    return finding
+
+
+def _as_download(site: Site) -> Attachment:
+    wound = shapely.orient_polygons(site.geometry)  # as RFC 7946 asks
+    feature = Feature("boundary", "boundary", site.name, wound, {"acres": site.acres})
+    return Attachment(
+        title="Trimmed boundary (GeoJSON)",
+        filename=f"{slug(site.name)[:80]}.geojson",
+        media_type="application/geo+json",
+        body=json.dumps(feature.to_geojson()),
+    )
+
+
+class Document(BaseModel):
+    kind: Literal[
+        "purpose_and_need", "compliance_summary", "ea_outline", "fanec", "biological_assessment"
+    ] = Field(description="fanec is the categorical exclusion finding, once a decision memo.")
+
+
+@tool
+def draft_document(context: Context, arguments: Document) -> Finding:
+    """Write a first draft from the project's facts, with marked blanks for what is not known.
+    Call screen_project first if the user has given new facts."""
+    from ...nepa.drafting import write_draft
+
+    notes = Notes.of(context.conversation)
+    screening = _with_usual_work(notes.site(context.feature), notes, context)
+    if notes.project.proposed_actions:
+        finding = write_draft(arguments.kind, screening, context.library, context.model)
+    else:
+        finding = _what_work()
+    notes.draft = arguments.kind if finding.outcome == "needs_input" else None
+    return _kept(finding, notes, context)
+
+
+class Nothing(BaseModel):
+    pass
+
+
+@tool
+def closure_authority(context: Context, arguments: Nothing) -> Finding:
+    """Confirm who may close an area, road or trail by order, and what NEPA review that needs."""
+    return closures.closure_authority(context.library)
+
+
+TOOLS = (
+    screen_project,
+    set_boundary,
+    check_overlaps,
+    find_fire,
+    trim_boundary,
+    draft_document,
+    closure_authority,
+)

@@ -1,0 +1,100 @@
+"""A message as a row of known phrases and numbers, by the tables in data/nepa/wording.toml."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import Stemmer
+
+from ...nepa.tables import read_toml
+
+TOKEN = re.compile(
+    r"(?P<id>[a-z]{1,4}-\d{1,5}\b(?!\.\d))"
+    r"|(?P<number>(?:\d{1,3} )?\d{1,2}/[1-9]\d?\b|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.\d+|\d+)"
+    r"|(?P<word>[a-z]+)"
+    r"|(?P<stop>[,;.?!])"
+)
+PLAIN = str.maketrans({"’": "", "'": "", "½": " 1/2", "¼": " 1/4", "¾": " 3/4", "_": " "})
+LONGEST_PHRASE = 5
+WITHIN_A_NUMBER = ("a", "an", "and", "of")
+
+
+@dataclass(frozen=True)
+class Item:
+    kind: str  # a table of phrases, or "number", "id", "stop" or "word"
+    value: str
+    number: float = 0
+
+    def is_cue(self, *names: str) -> bool:
+        return self.kind == "cue" and self.value in names
+
+
+@cache
+def wording() -> dict[str, Any]:
+    return read_toml("wording.toml")
+
+
+def _stems(words: list[str]) -> list[str]:
+    # A stemmer is not safe to share between threads. "Planning" is not "plan", nor "one" "on".
+    stemmed = Stemmer.Stemmer("english").stemWords(words)
+    return [
+        word if word in ("planning", "useful") else s
+        for word, s in zip(words, stemmed, strict=True)
+    ]
+
+
+@cache
+def _phrases() -> dict[tuple[str, ...], Item]:
+    return {
+        tuple(_stems(phrase.split())): Item(kind, value)
+        for kind, table in wording()["phrases"].items()
+        for value, phrases in table.items()
+        for phrase in phrases.split("|")
+    }
+
+
+def items_of(message: str) -> list[Item]:
+    tokens = list(TOKEN.finditer(" ".join(message.translate(PLAIN).lower().split())))
+    words = [token.group() for token in tokens]
+    stems, items, at = _stems(words), [], 0
+    while at < len(tokens):
+        number, spelled = _spelled_number(words, at)
+        sizes = range(min(LONGEST_PHRASE, len(words) - at), 0, -1)
+        size = next((n for n in sizes if tuple(stems[at : at + n]) in _phrases()), 0)
+        if spelled >= max(size, 1):
+            items.append(Item("number", words[at], number))
+        elif size:
+            items.append(_phrases()[tuple(stems[at : at + size])])
+        elif tokens[at].lastgroup == "number":
+            items.append(Item("number", words[at], _figure(words[at])))
+        else:
+            items.append(Item(tokens[at].lastgroup or "word", words[at]))
+        at += max(spelled, size, 1)
+    return items
+
+
+def _figure(text: str) -> float:
+    whole, _, last = text.replace(",", "").rpartition(" ")
+    top, _, bottom = last.partition("/")
+    return float(whole or 0) + float(top) / float(bottom or 1)
+
+
+def _spelled_number(words: list[str], start: int) -> tuple[float, int]:
+    """The value of "two hundred fifty", "one and a half" or "three quarters", and its length."""
+    known: dict[str, float] = wording()["numbers"]
+    total, part, length, adding = 0.0, 0.0, 0, False
+    for index, word in enumerate(words[start : start + 8]):
+        if word not in known:
+            if not length or word not in WITHIN_A_NUMBER:
+                break
+            adding |= word == "and"
+            continue
+        value, length = known[word], index + 1
+        if value == 1000:
+            total, part = (part or 1) * value, 0
+        elif value == 100 or (0 < value < 1 and not adding):
+            part = (part or 1) * value
+        else:
+            part += value
+    return total + part, length

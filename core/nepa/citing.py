@@ -1,0 +1,21 @@
+"""The law behind a screening, as references."""
+
+from collections.abc import Iterable
+
+from ..briefing import Reference
+from ..law.library import Library
+from .tables import Rule
+
+
+def cite(library: Library, rules: Iterable[Rule | str]) -> list[Reference]:
+    """Each rule or citation once, in order: a quotation where the text is held."""
+    found: dict[str, Reference] = {}
+    for rule in rules:
+        citation, focus = (rule, "") if isinstance(rule, str) else (rule.citation, rule.text)
+        if reference := library.reference(citation, focus=focus):
+            found.setdefault(reference.id, reference)
+    return list(found.values())
+
+
+def cited(rule: Rule) -> str:
+    return f"{rule.text} ({rule.citation})."

@@ -1,0 +1,191 @@
+"""A project to screen, and reading one from JSON."""
+
+import json
+from collections.abc import Collection
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from ..errors import InputError, TooLargeError
+from ..geo.catalogue import slug
+from .tables import Work, vocabulary
+
+MAX_BYTES = 100_000_000  # room for a boundary of a million vertices
+MAX_CONTEXT = 20_000  # characters
+TEMPORARY_ROAD = "temporary_road_construction"
+# Miles of road are part of the project, whether or not the list of actions names them.
+ROADS = {
+    "temporary_road_miles": TEMPORARY_ROAD,
+    "permanent_road_miles": "road_construction",
+    "road_reconstruction_miles": "road_reconstruction",
+}
+
+
+def _unknown(kind: str, name: str, known: Collection[str]) -> ValueError:
+    close = get_close_matches(name[:80], known, n=1, cutoff=0.75)
+    hint = f"Did you mean '{close[0]}'?" if close else f"Use one of: {', '.join(known)}"
+    return ValueError(f"'{name[:80]}' is not a known {kind}. {hint}")
+
+
+def _among(kind: str, names: list[str], known: Collection[str]) -> list[str]:
+    for name in names:
+        if slug(name, "_") not in known:
+            raise _unknown(kind, name, known)
+    return list(dict.fromkeys(slug(name, "_") for name in names))
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _not_yes_or_no(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("give a number, not true or false")
+    return value
+
+
+Amount = Annotated[float, Field(ge=0, le=1e9), BeforeValidator(_not_yes_or_no)]
+Name = Annotated[str, Field(max_length=200)]
+Names = Annotated[list[Name], Field(max_length=200), BeforeValidator(_as_list)]
+Actions = Annotated[Names, AfterValidator(lambda it: _among("action", it, vocabulary().actions))]
+Eligibilities = Annotated[
+    Names, AfterValidator(lambda it: _among("eligibility", it, vocabulary().eligibilities))
+]
+
+
+def _described(description: str) -> Any:
+    return Field(default=None, description=description)
+
+
+class Strict(BaseModel):
+    """A misspelt field is refused: "herbicides": true, passed over, would turn a no into a yes."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_fields(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        for name in given:
+            if name not in cls.model_fields:
+                raise _unknown("field", str(name), cls.model_fields)
+        return {name: value for name, value in given.items() if value is not None and value != ""}
+
+
+class Facts(Strict):
+    """What is known of the work. None means unstated, which is never the same as zero or no."""
+
+    acres: Amount | None = _described("Acres treated by the whole project.")
+    harvest_acres: Amount | None = _described("Acres of all tree cutting, if less than the whole.")
+    temporary_road_miles: Amount | None = _described("New temporary road; 0 for none.")
+    permanent_road_miles: Amount | None = _described("New permanent road; 0 for none.")
+    road_reconstruction_miles: Amount | None = _described("Existing road to be reconstructed.")
+    months_since_fire: Amount | None = None
+    fuel_break_width_feet: Amount | None = None
+    duration_months: Amount | None = _described("Of a special use or mineral investigation.")
+    pipeline_miles: Amount | None = None
+    drill_sites: Amount | None = None
+    herbicide: bool | None = _described("Herbicide or pesticide will be used.")
+    even_aged: bool | None = _described("Includes even-aged regeneration, such as a clearcut.")
+    type_conversion: bool | None = _described("Converts the vegetation to another type.")
+    commercial: bool | None = _described("The trees cut will be sold.")
+    significant_effects: bool | None = _described("The user says significant effects are foreseen.")
+    in_wilderness: bool | None = _described("The user says the work is in wilderness.")
+    in_roadless_area: bool | None = _described("The user says it is in a roadless area.")
+    listed_species: bool | None = _described("The user says listed species or habitat are there.")
+
+
+class Location(Strict):
+    fire_id: Name | None = None
+    sectors: Names = []  # or the ids of units and damage points
+    geometry: dict[str, Any] | None = None
+
+
+class Project(Facts):
+    name: Name | None = None
+    project_type: Name | None = None
+    proposed_actions: Actions = []
+    confirmed: Eligibilities = []
+    location: Location = Location()
+    upstream_context: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "Project":
+        if len(json.dumps(self.upstream_context)) > MAX_CONTEXT:
+            raise ValueError(f"upstream_context is longer than {MAX_CONTEXT:,} characters")
+        if self.acres is not None and (self.harvest_acres or 0) > self.acres:
+            raise ValueError("harvest_acres cannot be more than the project's acres")
+        return self
+
+    @property
+    def actions(self) -> list[str]:
+        """Everything that an exclusion must cover."""
+        implied = [action for fact, action in ROADS.items() if getattr(self, fact)]
+        named = list(dict.fromkeys([*self.proposed_actions, *implied]))
+        # "road_construction" with no permanent miles can only mean the temporary road.
+        if self.permanent_road_miles == 0 and self.temporary_road_miles:
+            return [action for action in named if action != "road_construction"]
+        return named
+
+    @property
+    def work(self) -> list[Work]:
+        return [vocabulary().actions[action] for action in self.actions]
+
+
+def parse_project(text: str | bytes, subject: str = "The project") -> Project:
+    return project_from(parse_json(text, subject), subject)
+
+
+def parse_json(text: str | bytes, subject: str) -> dict[str, Any]:
+    try:
+        document = json.loads(text, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"{subject} is not valid JSON: {error.msg} ({place}).") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{subject} is not UTF-8 text. Save it as UTF-8.") from None
+    except RecursionError:
+        raise InputError(f"{subject} is nested too deeply.") from None
+    except ValueError as error:
+        raise InputError(f"{subject} cannot be read: {error}.") from None
+    if not isinstance(document, dict):
+        raise InputError(f"{subject} must be one JSON object, in braces.")
+    return document
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    document: dict[str, Any] = {}
+    for name, value in pairs:
+        if document.setdefault(name, value) != value:
+            raise ValueError(f"'{name[:80]}' is given twice, with different values")
+    return document
+
+
+def project_from(document: dict[str, Any], subject: str) -> Project:
+    try:
+        project = Project.model_validate(document)
+    except ValidationError as error:
+        raise InputError.from_validation(error, subject) from None
+    if not project.proposed_actions:
+        raise InputError(f'{subject} needs proposed_actions, such as ["salvage_logging"].')
+    return project
+
+
+def read_project(path: Path) -> Project:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise TooLargeError(f"{path.name} is larger than {MAX_BYTES // 10**6} MB.")
+        return parse_project(path.read_bytes(), path.name)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None

@@ -1,0 +1,270 @@
+"""A screening, or a site's overlaps alone, as a finding."""
+
+from typing import Any
+
+from ..briefing import Fact, Finding, Table
+from ..law.library import Library
+from .alerts import alerts
+from .citing import cite, cited
+from .exclusions import Verdict
+from .next_steps import AVOIDED, next_steps, trim
+from .phrasing import amount, capital, listed, lower, work_named
+from .resources import BACKGROUND, HABITAT, ROADLESS, WILDERNESS
+from .screening import Screening
+from .site import drawing, layer_title
+from .tables import Route, Rule, Step, process, vocabulary
+
+UNVERIFIED = (
+    "The USDA categories are unverified: the library does not hold 7 CFR part 1b, so their limits "
+    "come from the former 36 CFR 220.6 and later descriptions. Sync or import the rule to check."
+)
+OTHER_CATEGORIES = "Other USDA categories, and those adopted from other agencies, were not tested."
+
+
+def report(screening: Screening, library: Library) -> Finding:
+    finding = _about_the_site(screening, library, headline(screening))
+    finding.facts = facts(screening)
+    finding.tables.insert(0, candidates_table(screening))
+    finding.references = cite(library, authorities(screening))
+    finding.suggested_actions = next_steps(screening)
+    finding.steps += _steps(screening)
+    finding.result |= _result(screening)
+    finding.detail = "\n".join(f"- {line}" for line in _advice(screening))
+    if screening.pathway is None:
+        finding.outcome, finding.result["missing"] = "needs_input", screening.missing
+    elif steps := timeline(screening):
+        rows = [[step.step, f"{step.text}.", step.citation] for step in steps]
+        finding.tables.append(Table(title="Timeline", columns=["Step", "Time", "Under"], rows=rows))
+    if is_unverified(screening, library):
+        finding.notices.append(UNVERIFIED)
+    finding.tables = [table for table in finding.tables if table.rows]
+    return finding
+
+
+def overlaps_report(screening: Screening, library: Library) -> Finding:
+    site, survey, rules = screening.site, screening.survey, process().rules
+    assert site is not None
+    size = f" ({amount(site.acres if site.acres < 1000 else round(site.acres), 'acre')})"
+    flagged = listed(layer_title(layer).lower() for layer in survey.flagged())
+    summary = f"{capital(site.name)}{size if site.acres else ''} overlaps "
+    summary += (
+        f"{flagged}." if flagged else "no sensitive resource on the layers that were checked."
+    )
+    finding = _about_the_site(screening, library, summary)
+    finding.tables = [table for table in finding.tables if table.rows]
+    finding.detail = "\n".join([cited(rules["presence"]), *survey.coverage()])
+    special = {HABITAT: "consultation", WILDERNESS: "wilderness", ROADLESS: "roadless"}
+    applying = [rules[name] for layer, name in special.items() if screening.touches(layer)]
+    finding.references = cite(library, [*applying, rules["presence"]])
+    finding.suggested_actions = [action for layer in AVOIDED for action in trim(screening, layer)]
+    finding.result["acres"] = site.acres
+    return finding
+
+
+def _about_the_site(screening: Screening, library: Library, summary: str) -> Finding:
+    site, survey = screening.site, screening.survey
+    finding = Finding(
+        summary=summary,
+        result={"overlaps": [overlap.model_dump() for overlap in survey.overlaps]},
+        tables=[survey.table()],
+        notices=[*screening.notices, *survey.caveats()],
+        related=alerts(screening, library),
+        relevance=1.0,
+        specificity=0.6 if site is None else 0.8 if site.kind == "fire" else 1.0,
+    )
+    if site:
+        drawn = [each for each in survey.crossings if each.overlap.layer not in BACKGROUND]
+        finding.geo_reference = drawing(site, drawn)
+        counts = [len(survey.layers(status)) for status in ("overlap", "clear", "not_checked")]
+        finding.steps.append(
+            f"Intersected {site.name} with each layer in an equal-area projection: "
+            "{} overlap, {} clear, {} not checked.".format(*counts)
+        )
+    return finding
+
+
+def headline(screening: Screening) -> str:
+    answer = _answer(screening)
+    if screening.pathway in ("CE", "EA", "EIS"):
+        if screening.meets_roadless_rule and screening.is_inside(ROADLESS):
+            answer += " But the roadless rule may prohibit this work here."
+        elif screening.forbidden_in_wilderness and screening.touches(WILDERNESS):
+            answer += " The work must stay out of wilderness."
+    return answer
+
+
+def _answer(screening: Screening) -> str:
+    match screening.pathway:
+        case None:
+            asked = " ".join(vocabulary().numbers[fact].question for fact in screening.missing)
+            hinges = [f"{v.category.title} fits if {v.provided}." for v in screening.awaited]
+            return " ".join([asked, *hinges])
+        case "barred":
+            forbidden = work_named(screening.forbidden_in_wilderness)
+            where = screening.survey.names(WILDERNESS) or "wilderness"
+            if screening.is_stated(WILDERNESS) or screening.site is None:
+                return f"Barred: the Wilderness Act does not allow {forbidden} in {where}."
+            return (
+                f"Barred as bounded: {screening.site.name} overlaps {where}, where the "
+                f"Wilderness Act does not allow {forbidden}."
+            )
+        case "EIS":
+            return (
+                "An environmental impact statement is needed, as significant effects are foreseen."
+            )
+        case "CE":
+            titles = listed(verdict.category.title for verdict in screening.relied_on)
+            if doubts := [verdict.doubt for verdict in screening.relied_on if verdict.doubt]:
+                return f"{titles} fits only work finished in time. {doubts[0]}; if so, plan an EA."
+            fit = "Categorical exclusions together cover this"
+            fit = fit if len(screening.relied_on) > 1 else "A categorical exclusion fits"
+            return f"{fit}: {titles}, if there is no extraordinary circumstance."
+    if screening.available_if and not screening.obstacles:
+        titles = listed(v.category.title for v in screening.available_if if v.unconfirmed)
+        return f"An environmental assessment is needed, unless the project qualifies for {titles}."
+    reasons = [_shortfall(verdict) for verdict in screening.obstacles]
+    if not reasons:
+        return f"An environmental assessment is needed: no exclusion covers {_left(screening)}."
+    return f"An environmental assessment is needed: {'; '.join(reasons)}."
+
+
+def _shortfall(verdict: Verdict) -> str:
+    if verdict.excesses:
+        return f"{lower(verdict.excesses[0].text)} for {verdict.category.title}"
+    return f"{verdict.category.title} does not fit ({lower(verdict.failures[0])})"
+
+
+def _left(screening: Screening) -> str:
+    return work_named(screening.uncovered)
+
+
+def facts(screening: Screening) -> list[Fact]:
+    project, site = screening.project, screening.site
+    shown = {"Work": capital(work_named(project.actions))}
+    if site:
+        shown["Site"] = capital(site.name)
+        if site.kind == "fire":
+            shown["Site"] += " (context only, not the project's footprint)"
+    for name, number in vocabulary().numbers.items():
+        if (value := getattr(project, name)) is not None:
+            measured = ", measured" if name == "acres" and screening.acres_source else ""
+            shown[number.label] = amount(value, number.unit) + measured if value else "None"
+    if project.confirmed:
+        labels = (vocabulary().eligibilities[name].label for name in project.confirmed)
+        shown["Confirmed"] = capital("; ".join(labels))
+    if document := screening.document:
+        shown["Document"] = document.text
+    return [Fact(label=label, value=value) for label, value in shown.items()]
+
+
+def candidates_table(screening: Screening) -> Table:
+    def name(verdict: Verdict) -> str:
+        former = verdict.category.former
+        return verdict.category.title + (f", formerly {former}" if former else "")
+
+    rows = [[name(verdict), verdict.explanation] for verdict in screening.verdicts]
+    shown = [] if screening.pathway == "barred" else rows
+    return Table(title="Exclusions tested", columns=["Category", "Result"], rows=shown)
+
+
+def timeline(screening: Screening) -> list[Step]:
+    return [step for step in process().timeline if screening.pathway in step.pathways]
+
+
+def faster_routes(screening: Screening) -> list[Route]:
+    if screening.pathway not in ("EA", "EIS"):
+        return []
+    actions = set(screening.project.actions)
+    return [route for route in process().faster_routes if actions.intersection(route.actions)]
+
+
+def cautions(screening: Screening) -> list[Rule]:
+    """The rules that the site itself brings into play, gravest first."""
+    rules, applying = process().rules, []
+    if screening.touches(WILDERNESS):
+        if screening.forbidden_in_wilderness:
+            applying.append(rules["wilderness_bar"])
+        if screening.pathway != "barred":
+            applying.append(rules["wilderness"])
+    if screening.meets_roadless_rule:
+        applying.append(rules["roadless"])
+    if screening.touches(HABITAT):
+        applying.append(rules["consultation"])
+    return applying
+
+
+def authorities(screening: Screening) -> list[Rule | str]:
+    rules = process().rules
+    if screening.pathway == "barred":
+        return [*cautions(screening)]
+    tested = [
+        *screening.relied_on,
+        *screening.obstacles,
+        *screening.available_if,
+        *screening.awaited,
+    ]
+    deciding: list[Rule | str] = [verdict.category.citation for verdict in tested]
+    match screening.pathway:
+        case "CE":
+            deciding += ["42 U.S.C. 4336(a)(2)", *timeline(screening)[:1]]
+        case "EA":
+            deciding += [rules["level"], process().documents["EA"]]
+        case "EIS":
+            deciding = [rules["significant"], process().documents["EIS"]]
+    return [*deciding, *cautions(screening), *faster_routes(screening)]
+
+
+def is_unverified(screening: Screening, library: Library) -> bool:
+    secondary = [v.category for v in screening.verdicts if v.category.source == "secondary"]
+    unheld = any(not library.passages(category.citation) for category in secondary)
+    return unheld and screening.pathway != "barred"
+
+
+def _advice(screening: Screening) -> list[str]:
+    rules, survey = process().rules, screening.survey
+    lines = [cited(rule) for rule in cautions(screening)]
+    lines += [work.note for work in screening.project.work if work.note]
+    if screening.pathway == "EA":
+        for verdict in screening.available_if:
+            if verdict.provided:
+                lines.append(f"{verdict.category.title} is available if {verdict.provided}.")
+        if any(verdict.excesses for verdict in screening.obstacles):
+            lines.append(f"{rules['splitting'].text}.")
+        lines += [cited(rules["level"]), OTHER_CATEGORIES]
+    lines += [f"Faster route: {lower(cited(route))}" for route in faster_routes(screening)]
+    if screening.pathway == "CE" and survey.flagged():
+        lines.append(cited(rules["presence"]))
+    if screening.assumptions:
+        lines.append(f"Assumed: {'; '.join(map(lower, screening.assumptions))}.")
+    if screening.site:
+        return [*lines, *survey.coverage()]
+    return [*lines, "No site was given, so no map layer was checked."]
+
+
+def _steps(screening: Screening) -> list[str]:
+    steps = []
+    if screening.site and screening.acres_source:
+        steps.append(f"Measured {screening.site.name}: {amount(screening.site.acres, 'acre')}.")
+    if context := screening.context:
+        given = "; ".join(f"{name.lower()} {value}" for name, value in context.items())
+        steps.append(f"Noted upstream context, which does not change the limits: {given}.")
+    steps += [f"Tested {v.category.title}. {v.explanation}" for v in screening.verdicts]
+    steps += [f"{v.category.id} covers {work_named(v.covers)}." for v in screening.relied_on]
+    if screening.pathway == "EA":
+        steps.append(f"No available exclusion covers {_left(screening)}.")
+    return steps
+
+
+def _result(screening: Screening) -> dict[str, Any]:
+    decided = {"pathway": screening.pathway} if screening.pathway else {}
+    return decided | {
+        "categories": [verdict.category.id for verdict in screening.fitting],
+        "relied_on": [verdict.category.id for verdict in screening.relied_on],
+        "assumptions": screening.assumptions,
+        "candidates": [
+            {"id": v.category.id, "status": v.status, "covers": v.covers, "why": v.explanation}
+            for v in screening.verdicts
+        ],
+        "proposed_actions": screening.project.actions,
+        "acres": screening.project.acres,
+    }

@@ -1,0 +1,82 @@
+"""What a site overlaps, sorted into the resources of the extraordinary-circumstances review."""
+
+from dataclasses import dataclass
+
+from ..briefing import Overlap, Table
+from ..geo.atlas import Crossing
+from .phrasing import amount, listed
+from .site import layer_title
+from .tables import process
+
+HABITAT, WILDERNESS, ROADLESS = "critical_habitat", "wilderness", "roadless_areas"
+# Neither flags a resource nor is worth drawing over the site.
+BACKGROUND = ("national_forests", "watersheds", "burn_severity")
+MOST_NAMES = 3
+
+
+@dataclass(frozen=True)
+class Survey:
+    crossings: list[Crossing]
+
+    @property
+    def overlaps(self) -> list[Overlap]:
+        return [crossing.overlap for crossing in self.crossings]
+
+    def hits(self, layer: str) -> list[Overlap]:
+        return [each for each in self.overlaps if each.layer == layer and each.status == "overlap"]
+
+    def layers(self, status: str) -> list[str]:
+        return list(dict.fromkeys(each.layer for each in self.overlaps if each.status == status))
+
+    def names(self, layer: str) -> str:
+        return listed(hit.name or layer_title(layer) for hit in self.hits(layer))
+
+    def extent(self, layer: str) -> str:
+        """What was hit and by how much, or else the layer's status."""
+        hits = self.hits(layer)
+        if not hits:
+            return "clear" if layer in self.layers("clear") else "not checked"
+        if len(hits) <= MOST_NAMES:
+            return "; ".join(_measured(hit.name or "", hit.acres, hit.miles) for hit in hits)
+        miles = round(sum(hit.miles or 0 for hit in hits), 1)
+        if miles:
+            return _measured(f"{len(hits)} by name", None, miles)
+        largest = (_measured(hit.name or "", hit.acres, None) for hit in hits[:MOST_NAMES])
+        return f"{'; '.join(largest)}; and {len(hits) - MOST_NAMES} more"
+
+    def flagged(self) -> list[str]:
+        """The layers hit that stand for a resource to consider."""
+        return [layer for layer in self.layers("overlap") if resource_of(layer)]
+
+    def not_checked(self) -> list[str]:
+        unmapped = [resource.name for resource in process().resources if not resource.layers]
+        return [name.lower() for name in (*map(layer_title, self.layers("not_checked")), *unmapped)]
+
+    def caveats(self) -> list[str]:
+        notes = {hit.layer: hit.note for layer in self.flagged() for hit in self.hits(layer)}
+        by_note: dict[str, list[str]] = {}
+        for layer, note in notes.items():
+            by_note.setdefault(note, []).append(layer_title(layer).lower())
+        return [f"Map of {listed(titles)}: {note}" for note, titles in by_note.items() if note]
+
+    def table(self) -> Table:
+        hit = sorted(self.layers("overlap"), key=lambda layer: not resource_of(layer))
+        rows = [[layer_title(each), self.extent(each), resource_of(each) or "–"] for each in hit]
+        return Table(title="Overlaps", columns=["Layer", "Overlap", "Flags"], rows=rows)
+
+    def coverage(self) -> list[str]:
+        clear = [layer_title(layer).lower() for layer in self.layers("clear")]
+        return [
+            *([f"Clear of: {listed(clear)}."] if clear else []),
+            f"Not checked, so unknown: {listed(self.not_checked())}.",
+        ]
+
+
+def resource_of(layer: str) -> str:
+    return next((each.name for each in process().resources if layer in each.layers), "")
+
+
+def _measured(name: str, acres: float | None, miles: float | None) -> str:
+    if acres:
+        return f"{name}, {amount(round(acres) if acres >= 100 else acres, 'acre')}"
+    return f"{name}, {amount(miles, 'mile')}" if miles else name

@@ -1,0 +1,153 @@
+"""Beside the fire map: the screening form, uploads, and the hand-off list."""
+
+import json
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import shapely
+import streamlit as st
+
+from core.agent.hand_offs import export_hand_offs, hand_offs
+from core.agent.tools.nepa_notes import Notes, usual_work
+from core.briefing import ToolCall
+from core.errors import SiteCiteError
+from core.geo.boundary import MAX_BYTES, read_boundary
+from core.geo.reading import SUFFIXES
+from core.nepa.phrasing import capital, work_named
+from core.nepa.project import Project, parse_json, project_from
+from core.nepa.tables import categories, vocabulary
+
+from .attachments import download
+from .desk import Desk
+from .markup import label, show, table, tag
+
+ALWAYS_ASKED = ("acres", "temporary_road_miles", "permanent_road_miles")
+FLAGS = {
+    "herbicide": "Herbicide or pesticide will be used",
+    "even_aged": "Includes even-aged regeneration harvest",
+    "significant_effects": "Significant effects are foreseen",
+}
+
+
+def screening_tools(desk: Desk) -> None:
+    if st.button("Screen", icon=":material/fact_check:", key="open_screening"):
+        desk.settle()
+        _dialog(desk)
+    if listed := hand_offs(desk.conversation):
+        with st.popover(f"Hand-offs ({len(listed)})", icon=":material/outbox:"):
+            rows = [
+                [
+                    capital(each["target_agent"].replace("_", " ")),
+                    each["description"] or each["label"],
+                ]
+                for each in listed
+            ]
+            show(table("", ["For", "Task"], rows))
+            exported = export_hand_offs(desk.conversation)
+            download("Export JSON", exported, "hand-offs.json", "application/json", "hand_offs")
+
+
+@st.dialog("Screen a project", icon=":material/fact_check:", width="medium")
+def _dialog(desk: Desk) -> None:
+    describe, upload = st.tabs(["Describe the work", "Upload a boundary or project"])
+    with describe:
+        _form(desk)
+    with upload:
+        _upload(desk)
+
+
+def _form(desk: Desk) -> None:
+    notes = Notes.of(desk.conversation)
+    site = notes.site(desk.feature)
+    project, known = notes.project, vocabulary()
+    place = f"Site: {site.name}." if site else "No site is selected, so no map will be checked."
+    if site and site.is_footprint:
+        place += f" Leave the area empty to use its {site.acres:,.1f} measured acres."
+    show(tag("p", place, style="quiet"))
+    actions = st.multiselect(
+        "Work proposed",
+        list(known.actions),
+        default=project.proposed_actions or usual_work(site),
+        format_func=lambda action: capital(work_named([action]).removeprefix("a ")),
+    )
+    # Only what some exclusion for this work turns on is worth asking.
+    candidates = [
+        each
+        for each in categories()
+        if each.status == "in_force" and {*each.covers, *each.after_fire}.intersection(actions)
+    ]
+    limited = {fact for each in candidates for limit in each.limits for fact in limit.facts}
+    if len(actions) < 2:
+        limited.discard("harvest_acres")
+    asked = [
+        name
+        for name in known.numbers
+        if name in ALWAYS_ASKED or name in limited or getattr(project, name) is not None
+    ]
+    facts: dict[str, Any] = {}
+    cells = [cell for _ in range(0, len(asked), 3) for cell in st.columns(3)]
+    for name, cell in zip(asked, cells, strict=False):
+        number = known.numbers[name]
+        facts[name] = cell.number_input(
+            f"{number.label} ({'feet' if number.unit == 'foot' else number.unit + 's'})",
+            min_value=0.0,
+            max_value=1e9,
+            value=getattr(project, name),
+            step=0.1 if number.unit == "mile" else 1.0,
+            format="%g",
+            placeholder="Not stated",
+        )
+    for name, wording in FLAGS.items():
+        facts[name] = st.checkbox(wording, bool(getattr(project, name))) or None
+    options = {name for each in candidates for need in each.eligibility for name in need.any_of}
+    facts["confirmed"] = options and st.multiselect(
+        "Confirmed for this project",
+        [name for name in known.eligibilities if name in options],
+        default=[name for name in project.confirmed if name in options],
+        format_func=lambda name: capital(known.eligibilities[name].label),
+    )
+    if st.button("Screen the project", type="primary", disabled=not actions):
+        _send_form(desk, project, facts | {"proposed_actions": actions})
+
+
+def _send_form(desk: Desk, project: Project, entered: dict[str, Any]) -> None:
+    entered["confirmed"] = entered["confirmed"] or []
+    whole = project.model_dump(exclude={"location"}, exclude_defaults=True) | entered
+    arguments = {"project_json": json.dumps(whole)}
+    message = f"Screen {work_named(entered['proposed_actions'])}."
+    desk.send(message, ToolCall(name="screen_project", arguments=arguments))
+    st.rerun()
+
+
+def _upload(desk: Desk) -> None:
+    uploaded = st.file_uploader(
+        "A boundary (GeoJSON, zipped shapefile, KML, KMZ or GeoPackage), or a project as JSON",
+        type=[suffix for suffix in SUFFIXES if suffix != ".shp"],
+        max_upload_size=MAX_BYTES // 10**6,
+    )
+    hint = "To make your own sectors, units or damage points clickable, add them in the Library."
+    show(tag("p", hint, style="quiet"))
+    if uploaded is None:
+        return
+    name = PurePath(uploaded.name.replace("\\", "/")).name[-120:]
+    try:
+        call = _call_for(name, uploaded.getvalue())
+    except SiteCiteError as error:
+        st.error(label(str(error)))
+        return
+    desk.send(f"Screen {name}.", call)
+    st.rerun()
+
+
+def _call_for(name: str, content: bytes) -> ToolCall:
+    if name.lower().endswith(".json") and "type" not in (document := parse_json(content, name)):
+        project = project_from(document, name).model_dump_json(exclude_defaults=True)
+        return ToolCall(name="screen_project", arguments={"project_json": project})
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / name
+        path.write_bytes(content)
+        boundary, notes = read_boundary(path)
+    geometry = json.loads(shapely.to_geojson(boundary))
+    arguments = {"geometry": geometry, "name": f"the boundary in {name}", "notes": notes}
+    return ToolCall(name="set_boundary", arguments=arguments)
