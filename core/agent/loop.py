@@ -3,22 +3,26 @@
 import logging
 import time
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import replace
 
-from ..briefing import Briefing, Domain, Finding, ToolCall
+from ..briefing import SOURCE_AGENTS, Action, Briefing, Domain, Finding, ToolCall
 from ..errors import InputError, ServiceError, SiteCiteError, TooLargeError
 from .compose import compose
 from .conversation import Conversation, Turn
 from .events import Event
+from .gemini import planner as gemini_planner
+from .gemini.client import Gemini
+from .gemini.prose import GeminiProse
 from .planner import Plan, Thought
-from .registry import BUILT_IN, TOOLS
+from .registry import BUILT_IN
+from .rounds import call_tools, copy_state, failure, restore_state
 from .tool import Context
 from .workspace import Workspace
 
 MAX_QUESTION = 4_000
 MAX_STEPS = 8
 THOUGHT_INTERVAL = 0.5  # seconds
-UNEXPECTED = "Something went wrong inside SiteCite, so this was not answered. The log has details."
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +30,18 @@ log = logging.getLogger(__name__)
 class Agent:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self.gemini = Gemini.from_environment(workspace.settings.model)
+
+    @property
+    def model_name(self) -> str | None:
+        """The model that text is sent to, or None when nothing goes to Google."""
+        return self.gemini.model if self.gemini else None
+
+    def warm(self) -> None:
+        """Load the model's client ahead of the first question. Nothing is sent."""
+        if self.gemini:
+            with suppress(ServiceError):  # The first question meets it again, and shows it.
+                self.gemini.warm()
 
     def start(self, domain: Domain, feature_id: str | None = None) -> Conversation:
         """A new conversation, about the feature if one is named."""
@@ -53,22 +69,70 @@ class Agent:
         """
         check_question(question)
         atlas = self.workspace.atlas(conversation.domain, sample=conversation.sample)
-        context = Context(question.strip(), conversation, self.workspace.library, atlas)
-        return self._answer(context, call)
+        library = self.workspace.library
+        model = GeminiProse(self.gemini, library) if self.gemini else None
+        context = Context(question.strip(), conversation, library, atlas, model)
+        return _spaced(self._answer(context, call))
 
     def _answer(self, context: Context, call: ToolCall | None) -> Iterator[Event]:
         conversation = context.conversation
-        plan = _just(call) if call else BUILT_IN[conversation.domain](context)
-        try:
-            finding = yield from follow(plan, context)
-        except Exception as error:
-            finding = _failure(error)
-        briefing = compose(finding, context, "built-in")
+        if self.gemini and not call:
+            finding, planner = yield from _with_gemini(self.gemini, context)
+        else:
+            finding, planner = (yield from _without_gemini(context, call)), "built-in"
+        briefing = compose(finding, context, planner)
         conversation.turns.append(
             Turn(question=context.question, briefing=briefing, feature_id=conversation.feature_id)
         )
         yield Event(type="AGENT_RESPONSE", briefing=briefing)
         yield Event(type="DONE")
+
+
+def _spaced(events: Iterator[Event]) -> Iterator[Event]:
+    """Drop a thought that follows another too closely to be read."""
+    last_thought = -THOUGHT_INTERVAL
+    for event in events:
+        if event.type == "THINKING":
+            if time.monotonic() - last_thought < THOUGHT_INTERVAL:
+                continue
+            last_thought = time.monotonic()
+        yield event
+
+
+def _with_gemini(gemini: Gemini, context: Context) -> Generator[Event, None, tuple[Finding, str]]:
+    """Gemini's answer or, whatever goes wrong, the built-in planner's from the same start."""
+    conversation = context.conversation
+    before = copy_state(conversation)
+    try:
+        return (yield from follow(gemini_planner.plan(gemini, context), context)), "Gemini"
+    except SiteCiteError as error:
+        cause = str(error)
+    except Exception:
+        log.exception("The Gemini planner failed")
+        cause = "The Gemini planner met an error inside SiteCite. The log has details."
+    restore_state(conversation, before)
+    finding = yield from _without_gemini(replace(context, model=None), None)
+    retry = Action(
+        action_id="retry",
+        label="Retry",
+        target_agent=SOURCE_AGENTS[conversation.domain],
+        description="Ask Gemini the same question again.",
+        rationale=cause,
+        message=context.question,
+    )
+    update = {
+        "notices": [f"{cause} The built-in planner answered instead.", *finding.notices],
+        "suggested_actions": [retry, *finding.suggested_actions],
+    }
+    return finding.model_copy(update=update), "built-in"
+
+
+def _without_gemini(context: Context, call: ToolCall | None) -> Generator[Event, None, Finding]:
+    try:
+        plan = _just(call) if call else BUILT_IN[context.conversation.domain](context)
+        return (yield from follow(plan, context))
+    except Exception as error:
+        return failure(error)
 
 
 def check_question(question: str) -> None:
@@ -84,19 +148,17 @@ def check_question(question: str) -> None:
 def follow(plan: Plan, context: Context) -> Generator[Event, None, Finding]:
     """Run a plan to its answer, which is given the steps really taken."""
     steps: list[str] = []
-    rounds, last_thought = 0, -THOUGHT_INTERVAL
+    rounds = 0
     try:
         step = next(plan)
         while True:
             findings: list[Finding] = []
             if isinstance(step, Thought):
-                if time.monotonic() - last_thought >= THOUGHT_INTERVAL:
-                    last_thought = time.monotonic()
-                    yield Event(type="THINKING", text=step.text)
+                yield Event(type="THINKING", text=step.text)
             elif (rounds := rounds + 1) > MAX_STEPS:
                 raise ServiceError(f"The planner took {MAX_STEPS} steps without answering.")
             else:
-                findings = yield from _call_tools(step, context)
+                findings = yield from call_tools(step, context)
                 for call, finding in zip(step, findings, strict=True):
                     steps += [f"Called {call.name}.", *finding.steps]
             step = plan.send(findings)
@@ -109,31 +171,3 @@ def follow(plan: Plan, context: Context) -> Generator[Event, None, Finding]:
 def _just(call: ToolCall) -> Plan:
     [finding] = yield [call]
     return finding
-
-
-def _call_tools(calls: list[ToolCall], context: Context) -> Generator[Event, None, list[Finding]]:
-    for call in calls:
-        yield Event(type="TOOL_CALL", tool=call.name, arguments=call.arguments)
-    with ThreadPoolExecutor(max_workers=4) as pool:
-        running = {pool.submit(_call_tool, call, context): call for call in calls}
-        for finished in as_completed(running):
-            yield Event(type="TOOL_RESULT", tool=running[finished].name)
-    return [future.result() for future in running]
-
-
-def _call_tool(call: ToolCall, context: Context) -> Finding:
-    tool = TOOLS[context.conversation.domain].get(call.name)
-    try:
-        if tool is None:
-            raise InputError(f"There is no tool called {call.name}.")
-        return tool(context, call.arguments)
-    except Exception as error:
-        return _failure(error)
-
-
-def _failure(error: Exception) -> Finding:
-    expected = isinstance(error, SiteCiteError)
-    if not expected:
-        log.error("A question could not be answered", exc_info=error)
-    summary = str(error) if expected else UNEXPECTED
-    return Finding(summary=summary, outcome="failed", type="alert", severity="warning")

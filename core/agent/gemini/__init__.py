@@ -1,0 +1,1 @@
+"""The planner that Gemini leads. Importing it does not import the SDK."""

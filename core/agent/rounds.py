@@ -1,0 +1,90 @@
+"""Running one round of tool calls, in parallel, without one call's site leaking into another's."""
+
+import logging
+from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from copy import deepcopy
+from dataclasses import replace
+
+from ..briefing import Finding, ToolCall
+from ..errors import InputError, SiteCiteError
+from .conversation import Conversation
+from .events import Event
+from .proof_verdicts import has_verdict
+from .registry import TOOLS
+from .tool import Context
+
+UNEXPECTED = "Something went wrong inside SiteCite, so this was not answered. The log has details."
+
+log = logging.getLogger(__name__)
+
+
+def call_tools(calls: list[ToolCall], context: Context) -> Generator[Event, None, list[Finding]]:
+    """Each call works on its own copy of the conversation, so tools need declare nothing.
+
+    If one of them turns out to select a site, the others were about the wrong place, and the
+    round is run again in order.
+    """
+    for call in calls:
+        yield Event(type="TOOL_CALL", tool=call.name, arguments=call.arguments)
+    conversation = context.conversation
+    if len(calls) == 1:
+        finding = _call_tool(calls[0], context)
+        yield Event(type="TOOL_RESULT", tool=calls[0].name)
+        return [finding]
+    copies = [copy_state(conversation) for _ in calls]
+    with ThreadPoolExecutor(max_workers=4) as pool:
+        running = {
+            pool.submit(_call_tool, call, replace(context, conversation=copy)): call
+            for call, copy in zip(calls, copies, strict=True)
+        }
+        for finished in as_completed(running):
+            yield Event(type="TOOL_RESULT", tool=running[finished].name)
+    findings = [future.result() for future in running]
+    moved = [n for n, copy in enumerate(copies) if copy.feature_id != conversation.feature_id]
+    if not moved:
+        _merge_memory(conversation, copies)
+        return findings
+    first = moved[0]
+    # A call that only selects comes first wherever it was listed. One that also answers does not:
+    # "parking here, and at 12 Oak St" is about two sites.
+    if first == 0 or not has_verdict(findings[first]):
+        restore_state(conversation, copies[first])
+    kept = findings[:1] if first == 0 else []
+    return kept + [_call_tool(call, context) for call in calls[len(kept) :]]
+
+
+def copy_state(conversation: Conversation) -> Conversation:
+    return conversation.model_copy(update={"memory": deepcopy(conversation.memory)})
+
+
+def restore_state(conversation: Conversation, copy: Conversation) -> None:
+    conversation.feature_id, conversation.memory = copy.feature_id, copy.memory
+
+
+def failure(error: Exception) -> Finding:
+    expected = isinstance(error, SiteCiteError)
+    if not expected:
+        log.error("A question could not be answered", exc_info=error)
+    summary = str(error) if expected else UNEXPECTED
+    return Finding(summary=summary, outcome="failed", type="alert", severity="warning")
+
+
+def _merge_memory(conversation: Conversation, copies: list[Conversation]) -> None:
+    before = dict(conversation.memory)
+    for copy in copies:
+        for key in before.keys() - copy.memory.keys():
+            conversation.memory.pop(key, None)
+        conversation.memory.update(
+            {key: kept for key, kept in copy.memory.items() if (key, kept) not in before.items()}
+        )
+
+
+def _call_tool(call: ToolCall, context: Context) -> Finding:
+    tool = TOOLS[context.conversation.domain].get(call.name)
+    try:
+        if tool is None:
+            raise InputError(f"There is no tool called {call.name}.")
+        return tool(context, call.arguments)
+    except Exception as error:
+        return failure(error)
