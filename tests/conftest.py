@@ -1,5 +1,6 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -10,6 +11,9 @@ hypothesis_settings.register_profile("quick", derandomize=True, max_examples=60,
 hypothesis_settings.load_profile("quick")
 
 KEPT = {"SITECITE_MODEL_CACHE", "SITECITE_TEST_HOME", "SITECITE_TEST_DATABASE_URL"}
+
+POSTGRES = os.environ.get("SITECITE_TEST_DATABASE_URL")
+DATABASES = ["sqlite", "postgresql"] if POSTGRES or os.environ.get("CI") else ["sqlite"]
 
 
 def pytest_configure():
@@ -32,6 +36,22 @@ def shared():
 @pytest.fixture
 def settings(tmp_path):
     return Settings(home=tmp_path / "home", live=False)
+
+
+@pytest.fixture(params=DATABASES)
+def database_url(request, tmp_path):
+    """An empty database of each kind that is to be had."""
+    if request.param == "sqlite":
+        yield f"sqlite:///{tmp_path / 'history.sqlite'}"
+        return
+    import psycopg
+
+    assert POSTGRES, "CI must set SITECITE_TEST_DATABASE_URL"
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(POSTGRES, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield f"{POSTGRES.rpartition('/')[0]}/{name}"
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

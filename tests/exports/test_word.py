@@ -1,0 +1,28 @@
+from io import BytesIO
+
+import docx
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.exports.word import escape_markdown, markdown_to_docx
+
+
+def opened(markdown):
+    return docx.Document(BytesIO(markdown_to_docx(markdown)))
+
+
+def test_structure_carries_over():
+    document = opened("## Need\n\nA **bold** plan.\x00\n\n- one\n\n1. first\n\n|a|b|\n|-|-|\n|1|2|")
+    assert [(p.style.name, p.text) for p in document.paragraphs] == [
+        ("Heading 1", "Need"),
+        ("Normal", "A bold plan."),
+        ("List Bullet", "one"),
+        ("List", "1. first"),
+    ]
+    assert [cell.text for cell in document.tables[0].rows[1].cells] == ["1", "2"]
+
+
+@given(st.text("ab *_[]()<>|#!&`\\~:/", min_size=1).filter(str.strip))
+def test_escaped_text_stays_text(text):
+    [paragraph] = opened(f"Site: {escape_markdown(text)}").paragraphs
+    assert paragraph.text == f"Site: {' '.join(text.split())}"

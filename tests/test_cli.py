@@ -1,0 +1,70 @@
+import json
+import sys
+
+import pytest
+
+from core import cli
+from core.briefing import Briefing
+
+PARKING = "How much parking does a 3,000 sq ft restaurant need?"
+
+
+@pytest.fixture
+def sitecite(monkeypatch, capsys, tmp_path):
+    """Run the command; give its exit status (or error message) and its output."""
+    monkeypatch.setenv("SITECITE_HOME", str(tmp_path / "home"))
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["sitecite", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return stop.value.code, capsys.readouterr().out
+
+    return run
+
+
+def test_ask_prints_the_answer_first(sitecite):
+    status, out = sitecite("ask", "--domain", "zoning", "--feature", "3920658000", PARKING)
+    assert status == 0
+    assert "C9F(A)" in out.splitlines()[0]
+    assert "[295-403-2-a]" in out
+
+
+def test_a_batch_prints_each_conversations_last_briefing(sitecite, tmp_path):
+    lines = [{"turns": [PARKING, "LB2"]}, {"turns": [PARKING], "feature": 3920658000}]
+    batch = tmp_path / "saved-by-notepad.jsonl"
+    batch.write_bytes("\r\n\r\n".join(map(json.dumps, lines)).encode("utf-8-sig"))
+    status, out = sitecite("ask", "--domain", "zoning", "--batch", batch)
+    first, second = map(Briefing.model_validate_json, out.splitlines())
+    assert (status, first.result["min_spaces"], second.result["min_spaces"]) == (0, 3, 0)
+    assert first.parent_event_id and not second.parent_event_id
+    assert first.correlation_id != second.correlation_id
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["ask", "--domain", "nepa"], "either a question"),
+        (["ask", "--domain", "nepa", "x" * 4001], "limit is 4,000"),
+        (["ask", "--domain", "nepa", "--feature", "nowhere", "Hello"], "'nowhere'"),
+        (["ask", "--domain", "nepa", "--batch", "gone.jsonl"], "cannot be read"),
+        (["import", "gone.pdf"], "does not exist"),
+    ],
+)
+def test_bad_input_exits_with_one_message(sitecite, arguments, message):
+    status, out = sitecite(*arguments)
+    assert message in status
+    assert out == ""
+
+
+def test_a_bad_batch_line_is_named_before_any_is_answered(sitecite, tmp_path):
+    batch = tmp_path / "questions.jsonl"
+    batch.write_text('{"turns": ["Hello"]}\n{"question": "Hello"}\n')
+    status, out = sitecite("ask", "--domain", "nepa", "--batch", batch)
+    assert "line 2: turns" in status
+    assert out == ""
+
+
+def test_a_bad_setting_is_named(sitecite, monkeypatch):
+    monkeypatch.setenv("SITECITE_LIVE", "perhaps")
+    assert "SITECITE_LIVE" in sitecite("ask", "--domain", "nepa", "Hello")[0]
