@@ -1,6 +1,6 @@
 """What is remembered from one message to the next. All of it is JSON, so it can be stored."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -14,10 +14,12 @@ class Turn(BaseModel):
 
 
 class Conversation(BaseModel):
+    format: Literal[1] = 1
     id: str = Field(default_factory=new_id)
     domain: Domain
     sample: bool = False  # stays on the sample whatever else is loaded
     feature_id: str | None = None  # the selected site, as `Atlas.feature` takes it
+    layers: list[str] | None = None  # the overlays switched on; None for the usual ones
     # Kept by tools and planners, each under a key of its own: facts given so far, a drawn
     # boundary, the draft under review.
     memory: dict[str, Any] = {}
