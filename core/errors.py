@@ -1,8 +1,13 @@
 """Errors whose message is fit to show a user."""
 
-from typing import Self
+from collections.abc import Sequence
+from typing import Any, Protocol, Self
 
-from pydantic import ValidationError
+
+class Invalid(Protocol):
+    """Pydantic's validation error, or FastAPI's."""
+
+    def errors(self) -> Sequence[Any]: ...
 
 
 class SiteCiteError(Exception):
@@ -13,7 +18,7 @@ class InputError(SiteCiteError):
     """A question, file or setting cannot be used as given."""
 
     @classmethod
-    def from_validation(cls, error: ValidationError, subject: str = "") -> Self:
+    def from_validation(cls, error: Invalid, subject: str = "") -> Self:
         problems = []
         for problem in error.errors()[:3]:
             place = ".".join(str(part) for part in problem["loc"])

@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     mirror: str | None = None
     database_url: SecretStr | None = None
     api_token: SecretStr | None = None
+    api_rate: int = Field(default=1200, ge=1)  # requests a minute from one address
     admins: str = ""
     mapbox_token: SecretStr | None = Field(default=None, validation_alias="MAPBOX_ACCESS_TOKEN")
 

@@ -1,0 +1,148 @@
+"""A briefing as a card: the answer, its facts, its proof, and what to do next."""
+
+from collections.abc import Callable
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.agent.confidence import WEIGHTS
+from core.briefing import LOW_CONFIDENCE, Action, Briefing, ProofLayer, Reference
+from core.exports.text import STATUS_LABELS, describe
+
+from .attachments import attachment_view
+from .markup import bar, join, label, prose, show, table, tag
+from .passage import open_passage
+
+OUTCOMES = {
+    "answered": "Answer",
+    "needs_input": "One more thing",
+    "not_found": "Not found",
+    "failed": "Could not answer",
+}
+FACTORS = {
+    "retrieval_relevance": "Relevance of the sources",
+    "citations_verified": "Citations verified",
+    "currency": "Currency of the law cited",
+    "specificity": "Specificity of the question",
+}
+LONG_ANSWER = 220  # characters; past this, bold type is hard to read
+LONG_TABLE = 8  # rows; a longer table starts folded
+
+
+def card(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:
+    with st.container(border=True, gap="xsmall", key=key):
+        show(headline(briefing), _body(briefing))
+        _proof_and_actions(briefing, act)
+
+
+def brief_card(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:
+    """An earlier answer: the rest of its card is built only when opened."""
+    with st.container(border=True, gap="xsmall", key=key):
+        show(headline(briefing))
+        if briefing.outcome == "answered":
+            fold = f"more_{briefing.event_id}"
+            more = st.expander("Facts and sources", key=fold, type="compact", on_change="rerun")
+            if more.open:
+                with more:
+                    show(_body(briefing))
+                    _proof_and_actions(briefing, act)
+
+
+def headline(briefing: Briefing) -> Markup:
+    summary = briefing.content.summary
+    kicker = [OUTCOMES[briefing.outcome], f"{briefing.planner} planner"]
+    kicker += ["sample map"] * briefing.sample
+    return join(
+        tag("p", " · ".join(kicker), style="kicker quiet"),
+        tag("p", summary, style="answer long" if len(summary) > LONG_ANSWER else "answer"),
+    )
+
+
+def confidence_bar(proof: ProofLayer) -> Markup:
+    low = " low" if proof.confidence < LOW_CONFIDENCE else ""
+    return bar("Confidence", proof.confidence, f"confidence{low}")
+
+
+def citations_view(references: list[Reference], key: str) -> None:
+    for index, reference in enumerate(references):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            if st.button(
+                label(reference.id),
+                key=f"cite_{key}_{index}",
+                icon=":material/article:",
+                size="small",
+            ):
+                open_passage(reference)
+            show(bar("Relevance", reference.relevance, "relevance"))
+        show(_excerpt(reference))
+
+
+def _body(briefing: Briefing) -> Markup:
+    content = briefing.content
+    facts = [join(tag("dt", fact.label), tag("dd", fact.value)) for fact in content.facts]
+    tables = [
+        _fold(f"{each.title} ({len(each.rows)})", table("", each.columns, each.rows))
+        if len(each.rows) > LONG_TABLE
+        else table(each.title, each.columns, each.rows)
+        for each in content.tables
+    ]
+    return join(
+        confidence_bar(briefing.proof_layer) if briefing.outcome == "answered" else "",
+        *(tag("div", r.content.summary, style=f"notice {r.severity}") for r in briefing.related),
+        tag("dl", *facts, style="facts") if facts else "",
+        prose(content.detail),
+        *tables,
+        *(tag("div", notice, style="notice") for notice in content.notices),
+    )
+
+
+def _proof_and_actions(briefing: Briefing, act: Callable[[Action], None]) -> None:
+    proof, key = briefing.proof_layer, briefing.event_id
+    for index, attachment in enumerate(briefing.content.attachments):
+        attachment_view(attachment, f"{key}_{index}")
+    citations_view(proof.citations, key)
+    factors = [
+        bar(f"{FACTORS[name]} (weight {WEIGHTS[name]:.0%})", value, "factor")
+        for name, value in proof.factors
+    ]
+    steps = tag("ol", *(tag("li", step) for step in proof.reasoning_chain), style="steps")
+    show(
+        _fold("How confidence was measured", *factors) if briefing.outcome == "answered" else "",
+        _fold("Steps taken", steps) if proof.reasoning_chain else "",
+    )
+    action_buttons(briefing, act, key)
+
+
+def action_buttons(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:
+    offered = [a for b in (briefing, *briefing.related) for a in b.content.suggested_actions]
+    if not offered:
+        return
+    with st.container(horizontal=True, gap="xsmall"):
+        for index, action in enumerate({action.label: action for action in offered}.values()):
+            st.button(
+                label(action.label),
+                key=f"act_{key}_{index}",
+                help=label(f"{action.description} {action.rationale}") or None,
+                icon=":material/outbox:" if action.is_hand_off else None,
+                on_click=act,
+                args=(action,),
+                size="small",
+                wrap=True,
+            )
+
+
+def _excerpt(reference: Reference) -> Markup:
+    warning = ""
+    if reference.status != "in_force":
+        style = "pill critical" if reference.status == "removed" else "pill"
+        warning = tag("span", STATUS_LABELS[reference.status].capitalize(), style=style)
+    quoted = reference.kind == "quotation"
+    words = f"“{reference.excerpt}”" if quoted else reference.excerpt
+    return join(
+        tag("p", words, style="excerpt quotation" if quoted else "excerpt"),
+        tag("p", warning, describe(reference), style="quiet"),
+    )
+
+
+def _fold(title: str, *children: str) -> Markup:
+    return tag("details", tag("summary", title), *children, style="fold")

@@ -1,0 +1,1 @@
+"""The map: its widget, the routes it fetches from, and its script."""

@@ -1,0 +1,154 @@
+"""What the map should show, as plain data for static/map.js."""
+
+from itertools import cycle
+from typing import Any
+from urllib.parse import urlencode
+
+import shapely
+from shapely.geometry import mapping, shape
+from shapely.geometry.base import BaseGeometry
+
+from core.briefing import Briefing
+from core.geo.atlas import Atlas
+from core.geo.catalogue import Layer
+
+from .. import services
+from ..access import MAP_PASS
+from ..desk import Desk
+from .palette import LINES, PROPOSED, SELECTED, SEVERITIES, Swatch, parcel_legend
+
+# Bottom to top. Overlays lie over the broad sites and under the small ones, so all can be seen.
+BROAD_SITES = ("parcels", "fires", "sectors")
+SITE_STYLES: dict[str, dict[str, float]] = {
+    "parcels": {"weight": 0.7, "fillOpacity": 0.42},
+    "fires": {"weight": 2, "fillOpacity": 0.1},
+    "sectors": {"weight": 0.8, "fillOpacity": 0.22},
+}
+SHOWN_AT_FIRST = (
+    "tax_incremental_districts",
+    "historic_districts",
+    "critical_habitat",
+    "wilderness",
+    "roadless_areas",
+    "streams",
+)
+CLOSEST_ZOOM = {"zoning": 18, "nepa": 13}
+
+
+def overlays(atlas: Atlas) -> list[Layer]:
+    return [layer for layer in atlas.layers if layer.role == "overlay"]
+
+
+def shown_overlays(desk: Desk) -> list[str]:
+    wanted = SHOWN_AT_FIRST if desk.conversation.layers is None else desk.conversation.layers
+    return [layer.name for layer in overlays(desk.atlas) if layer.name in wanted]
+
+
+def scene(desk: Desk) -> dict[str, Any]:
+    atlas, domain, feature = desk.atlas, desk.conversation.domain, desk.feature
+    workspace = services.workspace()
+    answer = _answer_about_the_site(desk)
+    shading: dict[str, str] = answer.result.get("shading", {}) if answer else {}
+    drawing = answer.ui_binding.geo_reference if answer else None
+    layers, legend = _layers(atlas, shown_overlays(desk), shading)
+
+    site = feature.geometry if feature else None
+    highlights = [_highlight(site, SELECTED)] if site else []
+    subject = site
+    if drawing:
+        known = {layer.name: layer for layer in atlas.layers}
+        for part in (drawing.get("properties") or {}).get("parts", []):
+            layer = known.get(part["properties"].get("layer"))
+            color = layer.color if layer else PROPOSED["color"]
+            style = {"color": color, "weight": 2, "fillOpacity": 0.5 if layer else 0}
+            if part.get("geometry"):
+                highlights.insert(0, _highlight(shape(part["geometry"]), style))
+            if layer and layer.title not in [swatch.title for swatch in legend]:
+                legend.append(Swatch(layer.title, layer.color))
+        if drawing.get("geometry") and not (feature and drawing.get("id") == feature.id):
+            subject = shape(drawing["geometry"])
+            highlights.append(_highlight(subject, PROPOSED))
+            legend.append(Swatch("Boundary screened", str(PROPOSED["color"]), line="dashed"))
+
+    bounds = subject.bounds if subject and not shading else atlas.bounds
+    clicked = feature is not None and feature.id == desk.clicked and subject is site
+    return {
+        "source": f"/map/{domain}",
+        "query": urlencode(
+            {
+                "sample": int(atlas.is_sample),
+                "shading": ",".join(f"{code}:{status}" for code, status in shading.items()),
+                "map_pass": MAP_PASS,
+                "version": workspace.shelf.stamp()[0],
+            }
+        ),
+        "layers": layers,
+        "legend": [swatch._asdict() for swatch in legend],
+        "highlights": highlights,
+        "selected": feature.id if feature else None,
+        "focus": {
+            "bounds": bounds,
+            "occasion": str(bounds),
+            "move": bool(shading or (subject and not clicked and site != subject) or _typed(desk)),
+            "maxZoom": CLOSEST_ZOOM[domain],
+        },
+        "basemap": ("Plain" if atlas.is_sample else "Topo") if workspace.settings.live else None,
+        "canDraw": domain == "nepa",
+    }
+
+
+def _typed(desk: Desk) -> bool:
+    """The site was named, not clicked, so it may be out of view."""
+    return desk.conversation.feature_id not in (None, desk.clicked)
+
+
+def _answer_about_the_site(desk: Desk) -> Briefing | None:
+    turns, index = desk.conversation.turns, -1 if desk.reopened is None else desk.reopened
+    current = turns and turns[index].feature_id == desk.conversation.feature_id
+    return turns[index].briefing if current else None
+
+
+def _layers(
+    atlas: Atlas, shown: list[str], shading: dict[str, str]
+) -> tuple[list[dict[str, Any]], list[Swatch]]:
+    lines = dict(zip((layer.name for layer in overlays(atlas)), cycle(LINES), strict=False))
+    wanted = [layer for layer in atlas.layers if layer.role != "overlay" or layer.name in shown]
+    layers, legend = [], []
+    for layer in sorted(wanted, key=_height):
+        style: dict[str, Any] = {"weight": 1.3, "opacity": 0.7, "fill": False}
+        if layer.role == "site":
+            style = SITE_STYLES.get(layer.name, {"weight": 2, "fillOpacity": 0.55})
+        elif layer.role == "overlay":
+            style = {"weight": 2.2, "fillOpacity": 0.16, "dashArray": LINES[lines[layer.name]]}
+        layers.append(
+            {
+                "name": layer.name,
+                "title": layer.title,
+                "role": layer.role,
+                "color": layer.color,
+                "minZoom": layer.min_zoom,
+                "style": style,
+                "tiles": layer.name == "parcels" and layer.local,
+            }
+        )
+        if layer.name == "parcels":
+            legend += parcel_legend(shading)
+        elif layer.name in ("sectors", "burn_severity"):
+            legend += [swatch for swatch in SEVERITIES.values() if swatch not in legend]
+        elif layer.role != "base":
+            legend.append(Swatch(layer.title, layer.color, line=lines.get(layer.name, "solid")))
+    return layers, legend
+
+
+def _height(layer: Layer) -> int:
+    if layer.role == "site":
+        return 1 if layer.name in BROAD_SITES else 3
+    return 2 if layer.role == "overlay" else 0
+
+
+def _highlight(geometry: BaseGeometry, style: dict[str, Any]) -> dict[str, Any]:
+    # A fire's perimeter has 30,000 vertices, and the scene is sent on every rerun.
+    west, south, east, north = geometry.bounds
+    simple = geometry.simplify(max(east - west, north - south) / 1500, preserve_topology=False)
+    rounded = shapely.transform(geometry if simple.is_empty else simple, lambda xy: xy.round(6))
+    return {"geometry": mapping(rounded), "style": style}

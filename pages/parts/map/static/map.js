@@ -1,0 +1,227 @@
+// The map's behaviour in the browser. The server sends a scene (see widget.py); this fetches what
+// is in view, and reports clicks and drawn boundaries. Names reach the page only as textContent.
+"use strict";
+
+window.SiteCite = (() => {
+  const BASEMAPS = { Topo: "USGSTopo", Imagery: "USGSImageryOnly" };
+  const MAX_LABELS = 260;
+  let map, scene, legend, labels, highlight, tiles, sketch, focused, drawButton, fetching;
+  const drawn = new Map(); // layer name -> its Leaflet layer
+
+  function element(name, text, className) {
+    const made = L.DomUtil.create(name, className || "");
+    made.textContent = text ?? "";
+    return made;
+  }
+
+  // Sent at once: streamlit-folium's own report waits 250 ms and drops a repeated click.
+  function report(value) {
+    window.Streamlit.setComponentValue({ ...value, at: Date.now() });
+  }
+
+  function styleOf(layer, properties) {
+    const color = properties.color || layer.color;
+    return { color, fillColor: color, ...layer.style };
+  }
+
+  function build(layer, collection) {
+    const group = L.geoJSON(collection, {
+      interactive: layer.role === "site",
+      style: (feature) => styleOf(layer, feature.properties),
+      pointToLayer: (_, at) => L.circleMarker(at, { radius: layer.role === "site" ? 7 : 3, interactive: layer.role === "site" }),
+    });
+    return group.bindTooltip((shape) => element("span", shape.feature.properties.tip), { sticky: true });
+  }
+
+  function restack() {
+    for (const layer of scene.layers) drawn.get(layer.name)?.bringToFront();
+    highlight.bringToFront();
+  }
+
+  function replace(name, group) {
+    drawn.get(name)?.remove();
+    drawn.delete(name);
+    if (group) drawn.set(name, group.addTo(map));
+  }
+
+  async function refresh() {
+    fetching?.abort();
+    const { signal } = (fetching = new AbortController());
+    const zoom = Math.round(map.getZoom());
+    const view = `bbox=${map.getBounds().pad(0.15).toBBoxString()}&zoom=${zoom}&${scene.query}`;
+    const wanted = scene.layers.filter((layer) => zoom >= layer.minZoom);
+    for (const name of [...drawn.keys()]) {
+      if (!wanted.some((layer) => layer.name === name)) replace(name, null);
+    }
+    const failed = [];
+    document.body.dataset.state = "loading";
+    await Promise.all(
+      wanted.map(async (layer) => {
+        try {
+          const url = `${scene.source}/${encodeURIComponent(layer.name)}.geojson?${view}`;
+          const reply = await fetch(url, { signal });
+          if (!reply.ok) throw new Error(reply.statusText);
+          replace(layer.name, build(layer, await reply.json()));
+          restack();
+        } catch {
+          failed.push(layer.title);
+        }
+      }),
+    );
+    if (signal.aborted) return;
+    drawLabels();
+    const hidden = scene.layers.find((layer) => layer.role === "site" && zoom < layer.minZoom);
+    hint(failed.length ? `Could not draw: ${failed.join(", ")}` : hidden && `Zoom in to see ${hidden.title.toLowerCase()}`);
+    document.body.dataset.state = "drawn";
+  }
+
+  function hint(text) {
+    if (!sketch) document.querySelector(".hint").textContent = text || "";
+  }
+
+  // Where a shape's label goes, or null when it would not fit.
+  function labelPlace(shape, text) {
+    if (shape.getLatLng) return { at: shape.getLatLng(), lift: 16 };
+    const box = shape.getBounds();
+    const size = map.project(box.getNorthEast()).subtract(map.project(box.getSouthWest()));
+    const [width, height, needed] = [Math.abs(size.x), Math.abs(size.y), text.length * 6.5];
+    if (!(shape instanceof L.Polygon)) {
+      const angle = height > width ? -90 : 0;
+      const straight = Math.min(width, height) < 0.15 * Math.max(width, height);
+      return straight && Math.max(width, height) > needed * 0.6 ? { at: shape.getCenter(), angle } : null;
+    }
+    if (width > needed && height > 12) return { at: box.getCenter() };
+    return height > needed && width > 11 ? { at: box.getCenter(), angle: -90 } : null;
+  }
+
+  function drawLabels() {
+    labels.clearLayers();
+    const taken = [];
+    for (const layer of [...scene.layers].reverse()) {
+      const named = new Set();
+      drawn.get(layer.name)?.eachLayer((shape) => {
+        const text = shape.feature.properties.label;
+        const once = layer.role !== "site";
+        if (!text || (once ? named.has(text) : taken.length >= MAX_LABELS)) return;
+        const place = (shape.getLatLng || shape.getCenter) && labelPlace(shape, text);
+        if (!place || !map.getBounds().contains(place.at)) return;
+        const centre = map.project(place.at).subtract([0, place.lift || 0]);
+        const half = place.angle ? [5, text.length * 3.1] : [text.length * 3.1, 5];
+        const box = L.bounds(centre.subtract(half), centre.add(half));
+        if (taken.some((other) => other.intersects(box))) return;
+        taken.push(box);
+        named.add(text);
+        const html = element("span", text, layer.role);
+        html.style.transform = `translate(-50%, -50%) rotate(${place.angle || 0}deg)`;
+        const icon = L.divIcon({ html, className: "label", iconSize: [0, 0], iconAnchor: [0, place.lift || 0] });
+        labels.addLayer(L.marker(place.at, { icon, interactive: false, keyboard: false }));
+      });
+    }
+  }
+
+  function drawLegend() {
+    const rows = scene.legend.map((entry) => {
+      const swatch = element("i", entry.mark);
+      swatch.style.borderColor = entry.color;
+      swatch.style.borderStyle = entry.line || "solid";
+      swatch.style.background = `color-mix(in srgb, ${entry.color} 45%, transparent)`;
+      const row = element("div");
+      row.append(swatch, element("span", entry.title));
+      return row;
+    });
+    legend.replaceChildren(element("summary", "Legend"), ...rows);
+  }
+
+  function drawHighlight() {
+    highlight.clearLayers();
+    for (const { geometry, style } of scene.highlights) {
+      const pointToLayer = (_, at) => L.circleMarker(at, { radius: 12, interactive: false });
+      highlight.addLayer(L.geoJSON(geometry, { interactive: false, style, pointToLayer }));
+    }
+    document.body.dataset.selected = scene.selected || "";
+  }
+
+  // From far away the city's parcels are too many to send, so they come as pictures.
+  function drawTiles() {
+    tiles?.remove();
+    const parcels = scene.layers.find((layer) => layer.tiles);
+    const url = `${scene.source}/tiles/{z}/{x}/{y}.png?${scene.query}`;
+    tiles = parcels && L.tileLayer(url, { maxZoom: parcels.minZoom - 1, zIndex: 5 }).addTo(map);
+  }
+
+  function onClick({ latlng }) {
+    if (!sketch) return report({ click: latlng.wrap(), zoom: map.getZoom() });
+    sketch.addLatLng(latlng);
+  }
+
+  function toggleSketch(keep) {
+    if (!sketch) {
+      hint("Click each corner, then press Finish. Esc cancels.");
+      sketch = L.polygon([], { color: "#d81b8c", interactive: false }).addTo(map);
+    } else {
+      const finished = sketch.remove();
+      sketch = null;
+      const enough = finished.getLatLngs()[0].length >= 3;
+      hint(keep && !enough ? "A boundary needs at least three corners." : "");
+      if (keep && enough) report({ boundary: finished.toGeoJSON().geometry });
+    }
+    drawButton.textContent = sketch ? "Finish" : "Draw a boundary";
+    document.body.classList.toggle("sketching", !!sketch);
+    map.doubleClickZoom[sketch ? "disable" : "enable"]();
+  }
+
+  function addControl(content, position) {
+    L.DomEvent.disableClickPropagation(content).disableScrollPropagation(content);
+    Object.assign(L.control({ position }), { onAdd: () => content }).addTo(map);
+    return content;
+  }
+
+  function addBasemaps() {
+    const choices = { Plain: L.layerGroup() };
+    for (const [title, service] of Object.entries(BASEMAPS)) {
+      const url = `https://basemap.nationalmap.gov/arcgis/rest/services/${service}/MapServer/tile/{z}/{y}/{x}`;
+      choices[title] = L.tileLayer(url, { maxNativeZoom: 16, maxZoom: 20, opacity: 0.75, attribution: "USGS The National Map" });
+    }
+    choices[scene.basemap].addTo(map);
+    L.control.layers(choices).addTo(map);
+  }
+
+  function start(leafletMap) {
+    map = leafletMap;
+    labels = L.layerGroup().addTo(map);
+    highlight = L.featureGroup().addTo(map);
+    legend = addControl(element("details", "", "panel legend"), "bottomleft");
+    legend.open = window.innerWidth > 480;
+    document.body.append(element("div", "", "hint"));
+    L.control.scale({ metric: false, position: "bottomright" }).addTo(map);
+    map.attributionControl.setPrefix(false);
+    map.getContainer().setAttribute("aria-label", "Map. The search box above it selects a site by keyboard.");
+    if (scene.basemap) addBasemaps();
+    if (scene.canDraw) {
+      drawButton = addControl(element("button", "Draw a boundary", "panel"), "topright");
+      drawButton.onclick = () => toggleSketch(true);
+      document.addEventListener("keydown", (event) => event.key === "Escape" && sketch && toggleSketch(false));
+    }
+    map.on("click", onClick).on("moveend", refresh);
+  }
+
+  function show(leafletMap, encoded) {
+    const before = scene;
+    scene = JSON.parse(atob(encoded));
+    if (!map) start(leafletMap);
+    const changed = (key) => JSON.stringify(before?.[key]) !== JSON.stringify(scene[key]);
+    drawHighlight();
+    if (changed("legend")) drawLegend();
+    if (changed("query")) drawTiles();
+    const focus = scene.focus;
+    if (focus.occasion !== focused && (focus.move || !before)) {
+      const [west, south, east, north] = focus.bounds;
+      map.invalidateSize();
+      map.fitBounds([[south, west], [north, east]], { maxZoom: focus.maxZoom, padding: [24, 24], animate: false });
+    }
+    focused = focus.occasion;
+    if (changed("layers") || changed("query")) refresh();
+  }
+
+  return { show };
+})();

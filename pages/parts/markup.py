@@ -1,0 +1,95 @@
+"""Keeping text as text. Nothing from a user, document, service or model is shown any other way."""
+
+import re
+from itertools import groupby
+
+import streamlit as st
+from markupsafe import Markup
+
+PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+
+
+def label(text: str) -> str:
+    """For a widget's label or an alert, which Streamlit reads as Markdown, and `$…$` as maths."""
+    return PUNCTUATION.sub(r"\\\1", " ".join(text.split()))
+
+
+def tag(name: str, *children: str, style: str = "", **attributes: object) -> Markup:
+    """An HTML element of class `sc-STYLE`. Children are escaped unless they came from here."""
+    if style:
+        attributes["class"] = " ".join(f"sc-{each}" for each in style.split())
+    written = join(
+        *(Markup(' {}="{}"').format(key.replace("_", "-"), v) for key, v in attributes.items())
+    )
+    return Markup("<{0}{1}>{2}</{0}>").format(name, written, join(*children))
+
+
+def join(*pieces: str) -> Markup:
+    return Markup("").join(pieces)
+
+
+def show(*pieces: str) -> None:
+    if html := join(*pieces):
+        st.html(str(tag("div", html)))
+
+
+def prose(text: str) -> Markup:
+    """A briefing's `detail`: paragraphs, and lines starting with "- " as lists."""
+    blocks = []
+    for is_list, lines in groupby(text.splitlines(), key=lambda line: line.startswith("- ")):
+        if is_list:
+            blocks.append(tag("ul", *(tag("li", line[2:]) for line in lines)))
+        else:
+            blocks += [tag("p", line) for line in lines if line.strip()]
+    return tag("div", *blocks, style="prose") if blocks else Markup("")
+
+
+def bar(name: str, share: float, style: str = "") -> Markup:
+    percent = int(share * 100 + 1e-6)  # Rounded down, so 0.749 never reads as a passing 75%.
+    track = tag(
+        "span",
+        Markup('<span style="width:{}%"></span>').format(percent),
+        style="track",
+        role="meter",
+        aria_label=name,
+        aria_valuenow=percent,
+        aria_valuemin=0,
+        aria_valuemax=100,
+    )
+    return tag("div", tag("span", name), track, tag("b", f"{percent}%"), style=f"bar {style}")
+
+
+def marked(text: str, spans: list[tuple[int, int]]) -> Markup:
+    """The text with each span highlighted."""
+    pieces: list[str] = []
+    done = 0
+    for start, end in sorted(spans):
+        if start >= done:
+            pieces += [text[done:start], tag("mark", text[start:end])]
+            done = end
+    return join(*pieces, text[done:])
+
+
+def table(title: str, columns: list[str], rows: list[list[str]]) -> Markup:
+    head = tag("thead", tag("tr", *(tag("th", name, scope="col") for name in columns)))
+    body = tag("tbody", *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows))
+    return tag("table", tag("caption", title) if title else "", head, body, style="table")
+
+
+def scroll_to(selector: str, occasion: str, block: str = "start") -> None:
+    """Bring an element into view in its own scrolling box, once for each `occasion`."""
+    script = Markup(
+        """<span class="sc-hidden" data-target="{0}" data-occasion="{1}"></span><script>
+        (() => {{
+          const order = document.querySelector('[data-occasion="{1}"]');
+          const go = () => {{
+            const target = order && document.querySelector(order.dataset.target);
+            const box = target && target.closest('.sc-scroll, .st-key-transcript');
+            if (!box) return;
+            const gap = target.getBoundingClientRect().top - box.getBoundingClientRect().top;
+            box.scrollTop += gap - ('{2}' === 'center' ? box.clientHeight / 4 : 4);
+          }};
+          go(); setTimeout(go, 120); setTimeout(go, 400);
+        }})();</script>"""
+    ).format(selector, re.sub(r"\W", "", occasion), block)
+    st.html(str(script), unsafe_allow_javascript=True)

@@ -1,0 +1,77 @@
+"""A citation, opened: the passage in its section, and the printed page."""
+
+from difflib import SequenceMatcher
+
+import streamlit as st
+from markupsafe import Markup
+
+from core.briefing import Reference
+from core.exports.text import describe
+from core.law.passage import Passage
+
+from . import services
+from .markup import label, marked, scroll_to, show, tag
+
+SHORTEST_MATCH = 25  # characters; a shorter run in common is chance, unless it is the whole unit
+
+
+def open_passage(reference: Reference) -> None:
+    title = " · ".join(filter(None, (reference.id, reference.title)))
+    st.dialog(label(title), width="large")(_passage_view)(reference)
+
+
+def _passage_view(reference: Reference) -> None:
+    library = services.workspace().library
+    section = library.context(reference.id)
+    cited = library.passages(reference.id)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(tag("p", describe(reference), style="quiet"))
+        if reference.uri.startswith("https://"):
+            st.link_button("Open at the publisher", reference.uri, icon=":material/open_in_new:")
+    if reference.kind != "quotation" or not section:
+        show(tag("div", reference.excerpt, style="notice info"))
+    if not section:
+        st.info("The official text is not loaded. Add it on the Library page to read it here.")
+        return
+    page = reference.page or next((passage.page for passage in cited if passage.page), None)
+    image = library.page_image(reference.id, page, reference.excerpt) if page else None
+    text_side, *image_side = st.columns(2 if image else 1)
+    with text_side:
+        show(section_text(section, cited, reference))
+        scroll_to(".sc-scroll mark, .sc-scroll .sc-cited", f"{reference.id}{page}", "center")
+    if image:
+        with image_side[0].container(height=480, border=False):
+            st.image(image, alt=f"Page {page} as printed", caption=f"Page {page}, as printed")
+
+
+def section_text(section: list[Passage], cited: list[Passage], reference: Reference) -> Markup:
+    paragraphs = []
+    for passage in section:
+        is_cited = passage in cited and (not passage.table or passage.page == reference.page)
+        spans = _supporting_words(passage, reference) if is_cited else []
+        number = tag("b", passage.citation + (f" · table, page {passage.page}" * passage.table))
+        style = "passage cited" if is_cited and passage.table else "passage"
+        paragraphs.append(tag("p", number, marked(passage.text, spans), style=style))
+    heading = tag("p", " › ".join(section[0].headings), style="kicker")
+    return tag(
+        "div",
+        heading,
+        *paragraphs,
+        style="scroll",
+        tabindex=0,
+        role="region",
+        aria_label="The text",
+    )
+
+
+def _supporting_words(passage: Passage, reference: Reference) -> list[tuple[int, int]]:
+    if reference.kind == "summary":
+        return [(0, len(passage.text))]
+    if reference.kind == "table":
+        # A row's excerpt opens with the row's label, as printed.
+        row = reference.excerpt.partition(":")[0].lower()
+        start = passage.text.lower().find(row)
+        return [(start, start + len(row))] if start >= 0 else []
+    matcher = SequenceMatcher(None, passage.text, reference.excerpt, autojunk=False)
+    shortest = max(1, min(SHORTEST_MATCH, len(passage.text), len(reference.excerpt)))
+    return [(m.a, m.a + m.size) for m in matcher.get_matching_blocks() if m.size >= shortest]

@@ -1,0 +1,68 @@
+"""The selected site, and the warnings that stand against it."""
+
+import streamlit as st
+
+from core.geo.feature import Feature
+from core.zoning.districts import District
+
+from .desk import Desk
+from .markup import show, tag
+
+NOTHING_SELECTED = {
+    "zoning": "No parcel selected. Click one on the map, or search for an address.",
+    "nepa": "No site selected. Click a fire on the map, or search by name.",
+}
+MOST_FACTS = 5
+
+
+def site_context(desk: Desk) -> None:
+    feature = desk.feature
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
+        if feature:
+            facts = _parcel_facts(desk, feature) if feature.layer == "parcels" else _facts(feature)
+            show(tag("div", feature.name, style="site"), tag("p", " · ".join(facts), style="quiet"))
+            st.button(
+                "Clear", on_click=desk.select, args=(None,), icon=":material/close:", size="small"
+            )
+        else:
+            show(tag("p", NOTHING_SELECTED[desk.conversation.domain], style="quiet"))
+        if desk.conversation.turns and desk.place != "demo":
+            st.button("New chat", on_click=desk.start_over, icon=":material/add:", size="small")
+    show(*(tag("span", warning, style="pill") for warning in _standing_warnings(desk)))
+
+
+def _parcel_facts(desk: Desk, parcel: Feature) -> list[str]:
+    shares = desk.atlas.districts(parcel)
+    facts = [f"{code} ({share:.0%})" for code, share in shares]
+    if len(shares) == 1:
+        district = District.parse(shares[0][0])
+        facts = [f"{shares[0][0]}, {district.name}" if district else shares[0][0]]
+    area = parcel.properties.get("lot_area")
+    return [
+        *(facts or ["Zoning not known for this parcel"]),
+        *([f"{area:,.0f} sq ft"] if area else []),
+        f"tax key {parcel.id}",
+    ]
+
+
+def _facts(feature: Feature) -> list[str]:
+    facts = [
+        f"{name.replace('_', ' ')} {value:,.0f}"
+        if name == "acres" and isinstance(value, int | float)
+        else f"{name.replace('_', ' ')} {value}"
+        for name, value in feature.properties.items()
+        if value not in (None, "") and not name.endswith("id")
+    ]
+    return [feature.id, *facts[:MOST_FACTS]]
+
+
+def _standing_warnings(desk: Desk) -> list[str]:
+    """Those of the site's latest screening."""
+    for turn in reversed(desk.conversation.turns):
+        if turn.feature_id != desk.conversation.feature_id:
+            break
+        raised = (turn.briefing, *turn.briefing.related)
+        badges = [b.content.summary for b in raised if b.ui_binding.target == "rail_pulse"]
+        if badges or "pathway" in turn.briefing.result:
+            return badges
+    return []

@@ -1,0 +1,91 @@
+"""Chat beside a map: the Zoning and Fire Recovery pages, and the demo's stories."""
+
+import streamlit as st
+
+from core.agent.registry import SUGGESTIONS
+from core.briefing import Domain
+
+from . import services
+from .chat import chat_box, interrupt_once, transcript
+from .desk import Desk, open_desk
+from .link import follow_link, update_link
+from .map.toolbar import toolbar
+from .map.widget import map_view
+from .markup import join, show, tag
+from .site_context import site_context
+
+WELCOME = {
+    "zoning": "Click a parcel, or type an address, and ask in your own words: what you may build "
+    "or open there, how much parking it needs, how tall it can be.\n"
+    "Each answer cites Milwaukee's zoning ordinance, Chapter 295. It is not legal advice.",
+    "nepa": "Click a fire, a burn sector, a damaged trail or a salvage unit, and ask what review "
+    "the work needs. Or ask about NEPA, consultation and objections in your own words.\n"
+    "Each answer cites the law and says whether it is in force. It is not legal advice.",
+}
+PLACEHOLDERS = {
+    "zoning": "Ask about zoning, or type an address",
+    "nepa": "Ask about NEPA, or describe the work",
+}
+
+
+def site_page(domain: Domain) -> None:
+    desk = open_desk(domain)
+    follow_link(desk)
+    with st.container():
+        if desk.atlas.is_sample:
+            _sample_banner(desk)
+    site_view(desk)
+    update_link(desk)
+
+
+def site_view(desk: Desk) -> None:
+    domain = desk.conversation.domain
+    chat_column, map_column = st.columns([9, 11])
+    chat_side = chat_column.container(key="chat_side", gap="xsmall")
+    map_side = map_column.container(key="map_side", gap="xsmall")
+    context = chat_side.container(key="context", border=True, gap="xxsmall")
+    messages = chat_side.container(key="transcript", gap="xsmall")
+    below = chat_side.container(gap="xsmall")
+    tools = map_side.container()
+    map_box = map_side.container(key="map_box")
+
+    # An answer may change the site, so the rest waits for it; otherwise a click shows first.
+    waiting = bool(desk.errands)
+    if not waiting:
+        with context:
+            site_context(desk)
+    with messages:
+        transcript(desk, f"{WELCOME[domain]}\n{_planner_note()}")
+    if waiting:
+        with context:
+            site_context(desk)
+    with below:
+        chat_box(desk, PLACEHOLDERS[domain], SUGGESTIONS[domain](desk.feature, desk.atlas))
+    with map_box:
+        map_view(desk)
+    with tools:
+        toolbar(desk)
+    interrupt_once(desk)
+
+
+def _planner_note() -> str:
+    if model := services.agent().model_name:
+        return (
+            f"Gemini ({model}) is on: what you type, the selected site and the passages found "
+            "are sent to Google."
+        )
+    return "The built-in planner is answering: no language model service sees what you type."
+
+
+def _sample_banner(desk: Desk) -> None:
+    remedy = join(
+        "To load real data, use the Library page, or run ",
+        tag("code", "sitecite sync"),
+        " or ",
+        tag("code", "sitecite import FOLDER"),
+        ".",
+    )
+    if desk.conversation.sample:
+        remedy = join("This conversation began on it. New chat uses whatever is loaded now.")
+    warning = join(tag("b", "Sample data. "), "This map is made up, for demonstration. ")
+    show(tag("div", warning, remedy, style="banner"))
