@@ -12,6 +12,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,8 @@ def read_lines(path: Path, pages: list[int]) -> Iterator[Line]:
         for whole_page in pdf.pages:
             page = whole_page.filter(is_content)
             footer = page.crop((0, page.height * 0.8, page.width, page.height)).extract_text()
-            edition = re.findall(r"\d+/\d+/\d{4}", footer)[-1]
+            month, day, year = map(int, re.findall(r"(\d+)/(\d+)/(\d{4})", footer)[-1])
+            edition = date(year, month, day).isoformat()
             for table in page.find_tables():
                 for row, texts in zip(table.rows, table.extract(), strict=True):
                     cells = [

@@ -76,9 +76,9 @@ def _adjust(column: Column, need: Need, sheet: Worksheet) -> None:
             sheet.cite(citation)
         else:
             sheet.explain(
-                f"No one retail occupancy needs more than {ceiling} {TERMS[column]} bicycle spaces. "
-                "The ordinance does not say whether that covers uses that only borrow the retail "
-                "ratio, so it is not applied.",
+                f"No one retail occupancy needs more than {ceiling} {TERMS[column]} bicycle "
+                "spaces. The ordinance does not say whether that covers uses that only borrow the "
+                "retail ratio, so it is not applied.",
                 citation,
             )
     for halving in adjustments["bicycle_halving"]:

@@ -70,6 +70,7 @@ def count_dwelling_units(request: DimensionRequest, sheet: Worksheet) -> Finding
         return sheet.finding(f"{district} sets no limit on the number of dwelling units.")
     sheet.fact("Most dwelling units", f"{density.units:,}")
     if not use:
+        sheet.cite(district.citation)
         return sheet.finding(density.reasons[-1])
     routes[0].cite(sheet)
     sheet.explain("Height, setbacks and parking may allow fewer. Accessory units are not counted.")
@@ -115,8 +116,8 @@ def _density(request: DimensionRequest, district: District) -> Density:
         elif standard.most_units and (density.units or 0) > standard.most_units:
             density.reasons.append(f"No one building may hold more than {standard.most_units}.")
             density.citations.append(standard.citation)
-    if request.lot_area and district.family == "residential":
-        _allow_for_small_lot(density, column["lot_area.min.detached"], request)
+    if request.lot_area and use_status("single-family-dwelling", district) == "permitted":
+        _allow_for_small_lot(density, district, exact(request.lot_area))
     return density
 
 
@@ -133,13 +134,16 @@ def _hold_to_area(density: Density, cell: Cell, area: Fraction) -> None:
         density.hold_to(floor(share), reason, ROUNDING)
 
 
-def _allow_for_small_lot(density: Density, cell: Cell, request: DimensionRequest) -> None:
-    least = read(cell, request)
-    if least.value and exact(request.lot_area or 0) < least.value:
-        density.units = 1
-        density.cells.append(cell)
-        density.citations.append(SMALL_LOTS)
-        density.reasons.append(
-            f"The lot is under the district's minimum of {least.text}, so it may have one new "
-            "single-family dwelling, and only if it was lawfully created."
-        )
+def _allow_for_small_lot(density: Density, district: District, area: Fraction) -> None:
+    cell = all_columns().get(district.code, {}).get("lot_area.min.detached")
+    least = read(cell, DimensionRequest()) if cell else None
+    if least and least.value and area < least.value:
+        density.cells.append(least.cell)
+        density.reasons.append(f"The lot is under the district's minimum of {least.text}.")
+    elif density.units != 0:
+        return
+    density.units = 1
+    density.citations.append(SMALL_LOTS)
+    density.reasons.append(
+        "An undersized vacant lot may have one single-family dwelling, if it was lawfully created."
+    )

@@ -29,6 +29,8 @@ def look_up_dimension(request: DimensionRequest, district: District, library: Li
     sheet.result["measure"] = request.measure
     if request.measure == "dwelling_units":
         return count_dwelling_units(request, sheet)
+    if district.base == LAKEFRONT:
+        sheet.notices.append("LF is an overlay, so check the base district's standards too.")
     if (request.building or "").startswith("adu"):
         _warn_of_dwelling_unit(sheet)
     if request.building in ACCESSORY and district.family == "downtown":
@@ -118,7 +120,7 @@ def _sentences(found: list[tuple[Route, Requirement]], sheet: Worksheet) -> list
     alike: dict[str, list[tuple[Route, Requirement]]] = defaultdict(list)
     for route, each in found:
         alike[each.text].append((route, each))
-    sentences = []
+    sentences: list[str] = []
     for text, group in alike.items():
         each = group[0][1]
         whom = listed([_label(route) for route, _ in group if route.label], "or")
@@ -130,6 +132,8 @@ def _sentences(found: list[tuple[Route, Requirement]], sheet: Worksheet) -> list
             sentences.append(f"For {whom}: {text}.")
         elif "unit" not in reading_guide()["measures"][each.measure]:
             sentences.append(f"{capitalized(each.name)} in {sheet.district}{target}: {text}.")
+        elif text.startswith("not applicable"):
+            sentences.append(f"In {sheet.district} the table marks the {each.name}{target} {text}.")
         elif each.no_rule:
             sentences.append(f"In {sheet.district} there is no {each.name}{target}.")
         else:

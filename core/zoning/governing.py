@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from .cells import Cell, all_columns, reading_guide
 from .districts import District
 from .requests import DimensionRequest
+from .uses import use_status
 from .worksheet import Worksheet
 
 HOUSES = ("house", "duplex", "townhouse")
@@ -37,6 +38,9 @@ class Route:
 def routes_for(request: DimensionRequest, district: District) -> list[Route]:
     """The main routes come first. There are several when the request cannot tell them apart."""
     building = request.building or ""
+    if building.startswith("adu") and request.measure.startswith("lot_"):
+        building = "house"  # the lot's standards are those of the home it goes with
+        request = request.model_copy(update={"building": building})
     if building.startswith("adu"):
         kinds = DWELLING_UNITS if building == "adu" else [building]
         return [_accessory(kind) for kind in kinds]
@@ -77,7 +81,9 @@ def _industrial_routes(request: DimensionRequest, district: District) -> list[Ro
     if request.building not in (None, "industrial") or request.measure.startswith("lot_area_per"):
         return others
     own = Route(district.code, "an industrial building")
-    return _own_first([own], [*others, houses], request.building or "")
+    if use_status("single-family-dwelling", district) != "prohibited":
+        others.append(houses)
+    return _own_first([own], others, request.building or "")
 
 
 def _institutional_routes(building: str) -> list[Route]:

@@ -66,6 +66,7 @@ def read(cell: Cell, request: DimensionRequest) -> Reading:
         return _averaged(cell, wording + (f", up to {cap} ft" if cap else ""), cap, request)
     if terms := formula_terms(text):
         return _by_formula(cell, terms, request)
+    text = text.replace("Same as principal", "the same as for the principal")
     return Reading(cell, text[0].lower() + text[1:])
 
 

@@ -15,7 +15,7 @@ from .worksheet import Worksheet
 BOUNDS = {"min": "minimum", "max": "maximum"}
 # Where nobody says, these give the value, and the other case is told beside it.
 USUAL_VARIANTS = ("detached", "rear_yard", "primary")
-AS_PRINCIPAL = "same as principal building"
+AS_PRINCIPAL = "the same as for the principal building"
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _with_principal(reading: Reading, request: DimensionRequest, principal: str)
         return reading
     return replace(
         reading,
-        text=f"the same as for the principal building ({own.text})",
+        text=f"{AS_PRINCIPAL} ({own.text})",
         value=own.value,
         citation=own.readings[0].cell.row["citation"],
     )

@@ -86,7 +86,7 @@ class Worksheet:
         held = [each for each in self._library.passages(citation) if each.table and each.edition]
         # An amendment can move the table to other pages.
         editions = {each.edition for each in [p for p in held if p.page == page] or held}
-        if editions and not any(bundled in edition for edition in editions):
+        if editions and bundled not in editions:
             self.notices.append(
                 f"This answer uses table {citation} as of {bundled}, but the imported ordinance "
                 f"dates it {' and '.join(sorted(editions))}. Check the imported page."

@@ -1,0 +1,111 @@
+"""The rules and wording written beside the tables, against the cells and text they rest on."""
+
+import re
+from fractions import Fraction
+
+import pytest
+
+from core.zoning.cells import all_columns, reading_guide
+from core.zoning.conditions import all_standards, standards_for
+from core.zoning.credits import all_credits
+from core.zoning.datafiles import read_toml
+from core.zoning.districts import all_districts
+from core.zoning.ratios import FILES, rule_for, table_rows, written_rules
+from core.zoning.uses import all_uses, use_named, use_status
+
+WORDS = {"one": 1, "five": 5}
+
+
+def figures(text):
+    digits = re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", re.sub(r"\b[A-Z]{1,2}\d[A-H]?\b", "", text))
+    return {Fraction(each.replace(",", "")) for each in digits}
+
+
+def figures_and_words(text):
+    return figures(text) | {n for word, n in WORDS.items() if re.search(rf"\b{word}\b", text, re.I)}
+
+
+def official(library, citation):
+    passages = library.passages(citation)
+    assert passages, f"{citation} does not resolve"
+    return " ".join(passage.text for passage in passages)
+
+
+@pytest.mark.parametrize("column", FILES)
+def test_a_parking_rule_has_just_the_figures_of_its_cell(column):
+    for use, row in table_rows(column).items():
+        rules = [rule for rule in written_rules(column) if use in rule.uses]
+        numbers = [
+            number
+            for rule in rules
+            for number in (
+                *(rule.spaces, rule.per, rule.plus, rule.at_least, rule.above),
+                *(rule.max_ratio, rule.max_spaces, *dict(rule.first or {}).values()),
+            )
+        ]
+        in_rules = {Fraction(str(number)) for number in numbers if number} - {1}
+        assert in_rules == figures(re.sub(r"295-[\w-]+", "", row[column])) - {1}, use
+
+
+def test_apartment_ratios_go_with_the_districts_printed_beside_them():
+    printed = table_rows("car")["multi-family-dwelling"]["car"]
+    for rule in written_rules("car"):
+        if rule.districts and not rule.housing:
+            assert f" {', '.join(rule.districts)} {rule.spaces}:{rule.per} " in printed
+
+
+@pytest.mark.parametrize("column", FILES)
+def test_every_parking_cell_is_understood(column):
+    for use, row in table_rows(column).items():
+        rule = rule_for(column, use, all_districts()[0])
+        assert bool(rule.like) == ("see general" in row[column]), use
+
+
+def test_the_wording_of_an_awkward_cell_adds_no_figure():
+    cells = [cell for column in all_columns().values() for cell in column.values()]
+    for entry in reading_guide()["cell"]:
+        printed = next(cell.printed for cell in cells if cell.printed.startswith(entry["starts"]))
+        stated = " ".join(str(value) for value in entry.values()).replace(", ", " ")
+        assert figures(stated) <= figures(printed.replace("1.200", "1.200 1,200")), printed
+
+
+def test_a_credit_is_worth_what_its_wording_says():
+    for credit in all_credits().values():
+        worth = {Fraction(str(n)) for n in (credit.each, credit.per, credit.percent) if n} - {1}
+        assert worth <= figures_and_words(credit.text), credit.id
+
+
+def test_every_limited_use_has_its_conditions():
+    without = [
+        (use.id, district.code)
+        for district in all_districts()
+        for use in all_uses()
+        if use_status(use, district) == "limited" and not standards_for(use, district)
+    ]
+    assert without == [("attached-single-family-dwelling", "RT5")]  # 295-503-2-c stops at RT4
+
+
+def test_every_standard_is_for_a_listed_use():
+    assert all(use_named(use) for standard in all_standards() for use in standard.uses)
+
+
+def test_wording_rests_on_the_cited_text(loaded):
+    claims = [(each.citation, each.text) for each in all_standards()]
+    claims += [(each.citation, each.text) for each in all_credits().values()]
+    claims += [(n["citation"], n["text"]) for n in read_toml("dimensions/notes.toml")["note"]]
+    claims += [
+        (standard["citation"], " ".join(standard["cells"].values()))
+        for standard in read_toml("dimensions/in-the-text.toml")["standard"]
+    ]
+    claims += [(use.definition, "") for use in all_uses()]
+    claims += [(district.citation, "") for district in all_districts()]
+    for name, key in (("approvals.toml", "text"), ("untabled.toml", "detail")):
+        for entry in (each for each in read_toml(name).values() if isinstance(each, dict)):
+            first, *rest = entry["citations"] or ["295-503-1"]
+            claims += [(first, entry[key]), *((citation, "") for citation in rest)]
+    unsupported = [
+        (citation, extra)
+        for citation, text in claims
+        if (extra := figures(text) - figures_and_words(official(loaded.library, citation)))
+    ]
+    assert unsupported == []
