@@ -1,110 +1,157 @@
-"""One domain's maps: local copies first, and the publishers' services where those fall short."""
+"""One domain's maps: local copies first, and the publishers' services where those fall short.
+
+A lookup raises ServiceError only when a service fails and no local copy could answer instead.
+"""
 
 import geopandas as gpd
+import pandas as pd
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..briefing import Domain
+from ..errors import ServiceError
 from ..settings import Settings
 from ..shelf import Shelf
-from .catalogue import Bounds, Entry, Layer, catalogue, slug
-from .drawing import drawable, nothing
+from .address_book import AddressMatch
+from .arcgis import Query
+from .catalogue import Bounds, Entry, Layer, catalogue
+from .drawing import drawable, nothing, pixel, snapped
 from .feature import Feature
-from .local import LocalLayer, extent_of, features, sample_layers, shelved_layers
-from .overlaps import Crossing, Site, clear, crossings, not_checked
+from .fires import FireSites, largest_field
+from .live import Live, gathered
+from .local import LocalLayer, extent_of, sample_layers, shelved_layers
+from .overlaps import Crossing
+from .parcels import Parcels
+from .screening import Screen
 
-__all__ = ["Atlas", "Crossing", "Layer"]
+__all__ = ["AddressMatch", "Atlas", "Crossing", "Layer"]
+
+MAIN_LAYERS = {"zoning": "parcels", "nepa": "fires"}
+# Further out than this, a service would be asked for more than a map can draw.
+LIVE_MIN_ZOOMS = {"parcels": 16, "fires": 0, "streams": 12, "wetlands": 12, "lakes": 11}
+LIVE_MIN_ZOOM = 9
+LIVE_FEATURES, LIVE_FIRES = 6000, 150
+DRAWING_SECONDS = 20
 
 
 class Atlas:
-    def __init__(self, domain: Domain, local: dict[str, LocalLayer], is_sample: bool) -> None:
-        self.domain, self.is_sample, self._local = domain, is_sample, local
+    def __init__(
+        self, domain: Domain, local: dict[str, LocalLayer], live: Live | None, *, is_sample: bool
+    ) -> None:
+        self.domain, self.is_sample = domain, is_sample
+        self._local, self._live = local, live
+        coverage = local.pop("coverage") if is_sample else None
         self._entries = {entry.name: entry for entry in catalogue().of(domain)}
         self._entries |= {name: layer.entry for name, layer in local.items()}
-        self._sites = [
-            local[e.name] for e in self._entries.values() if e.role == "site" and e.name in local
-        ]
+        entries = self._entries.values()
         self.layers = [
-            self._layer(e) for e in self._entries.values() if e.role != "lookup" and e.name in local
+            self._layer(entry)
+            for entry in entries
+            if entry.role != "lookup" and (entry.name in local or (live and entry.services))
         ]
-        extents = [box for layer in self._sites for box in layer.extents]
-        self.bounds = extent_of(extents) if extents else catalogue().extents[domain]
+        sites = [local[each.name] for each in entries if each.role == "site" and each.name in local]
+        self.bounds = self._opening_bounds(sites)
+        self._parcels = Parcels(local, live if domain == "zoning" else None, is_sample)
+        self._fires = FireSites(sites, live)
+        overlays = [entry for entry in entries if entry.role == "overlay"]
+        self._screen = Screen(overlays, local, live, self._fires.year_burned)
+        self._screen.sample_coverage = coverage
 
     @classmethod
     def open(
         cls, domain: Domain, shelf: Shelf, settings: Settings, *, sample: bool = False
     ) -> "Atlas":
-        local = {} if sample else shelved_layers(shelf, domain)
-        return cls(domain, local or sample_layers(domain), not local)
-
-    def _layer(self, entry: Entry) -> Layer:
-        local = self._local[entry.name]
-        return Layer(
-            entry.name,
-            entry.title,
-            entry.role,
-            entry.color,
-            entry.min_zoom,
-            local.source,
-            local.caveat,
-            local.partial,
-            True,
-        )
+        """The sample when asked for, or when nothing real is to be had."""
+        if not sample:
+            local = shelved_layers(shelf, domain)
+            live = Live(settings) if settings.live else None
+            if local or (live and live.answers(catalogue().entry(domain, MAIN_LAYERS[domain]))):
+                return cls(domain, local, live, is_sample=False)
+        return cls(domain, sample_layers(domain), None, is_sample=True)
 
     def frame(self, layer: str) -> gpd.GeoDataFrame | None:
+        """The local copy. It is shared: never change it."""
         return self._local[layer].frame if layer in self._local else None
 
     def in_view(self, layer: str, bounds: Bounds, zoom: float) -> gpd.GeoDataFrame:
-        if layer not in self._local or zoom < self._entries[layer].min_zoom:
+        shown = next((each for each in self.layers if each.name == layer), None)
+        if not shown or not shown.drawable or zoom < shown.min_zoom:
             return nothing()
-        return drawable(self._local[layer].frame, bounds, zoom)
+        frame = self._local[layer].frame if shown.local else self._served(layer, bounds, zoom)
+        return drawable(frame, bounds, zoom)
 
     def at(self, lon: float, lat: float, *, tolerance: float = 0.0) -> list[Feature]:
+        """Selectable features there, the most specific first. Points get `tolerance` degrees."""
         point = shapely.Point(lon, lat)
-        found = []
-        for layer in self._sites:
-            near = (
-                point.buffer(tolerance)
-                if tolerance and layer.entry.name == "damage_points"
-                else point
-            )
-            hits = features(layer.entry.name, layer.touching(near))
-            found += hits[:1] if layer.entry.name == "parcels" else hits
-        return found
+        if self.domain == "zoning":
+            return self._parcels.at(point)
+        return self._fires.at(point, tolerance)
 
     def feature(self, feature_id: str) -> Feature | None:
-        return next(filter(None, (layer.get(feature_id) for layer in self._sites)), None)
+        sites = self._parcels if self.domain == "zoning" else self._fires
+        return sites.get(feature_id.strip())
 
     def find(self, text: str) -> list[Feature]:
-        return [
-            f
-            for layer in self._sites
-            if self.domain == "nepa"
-            for f in features(layer.entry.name, layer.frame)
-            if slug(text) in slug(f"{f.id} {f.name}")
-        ]
+        """By name, year, id or address, the best first."""
+        if self.domain == "nepa":
+            return self._fires.find(text)
+        match = self.geocode(text)
+        return [match.parcel] if match.parcel else match.candidates
 
     def overlaps(self, geometry: BaseGeometry) -> list[Crossing]:
-        site, found = Site(geometry), []
-        for entry in self._entries.values():
-            if entry.role != "overlay":
-                continue
-            local = self._local.get(entry.name)
-            if not local:
-                found += not_checked(entry, "This layer is not loaded.")
-                continue
-            hits = crossings(site, entry, local.touching(site.search), local.caveat)
-            found += hits or (
-                not_checked(entry, "The local copy is partial.")
-                if local.partial
-                else clear(entry, local.caveat)
-            )
-        return found
+        """A row for each named feature hit, and one for each overlay without a hit."""
+        return self._screen.overlaps(geometry)
+
+    def geocode(self, text: str) -> AddressMatch:
+        return self._parcels.geocode(text)
 
     def districts(self, parcel: Feature) -> list[tuple[str, float]]:
-        zoning = parcel.properties.get("zoning")
-        return [(zoning, 1.0)] if zoning else []
+        """Each zoning code and its share of the lot, the largest first; none when unknown."""
+        return self._parcels.districts(parcel)
 
     def inside_city(self, lon: float, lat: float) -> bool | None:
-        limits = self._local.get("city_limits")
-        return len(limits.touching(shapely.Point(lon, lat))) > 0 if limits else None
+        point = shapely.Point(lon, lat)
+        if limits := self._local.get("city_limits"):
+            return len(limits.touching(point)) > 0
+        return None if shapely.box(*catalogue().extents["zoning"]).covers(point) else False
+
+    def _layer(self, entry: Entry) -> Layer:
+        local = self._local.get(entry.name)
+        live_zoom = max(LIVE_MIN_ZOOMS.get(entry.name, LIVE_MIN_ZOOM), entry.min_zoom)
+        return Layer(
+            name=entry.name,
+            title=entry.title,
+            role=entry.role,
+            color=entry.color,
+            min_zoom=entry.min_zoom if local else live_zoom,
+            source=local.source if local else f"{entry.publisher}, live",
+            caveat=local.caveat if local else entry.live_caveat,
+            partial=bool(local and local.partial),
+            local=bool(local),
+            drawable=bool(local) or entry.is_queryable,
+        )
+
+    def _opening_bounds(self, sites: list[LocalLayer]) -> Bounds:
+        """The user's own sites if there are any; else the source of sites that spreads least."""
+        own = [layer for layer in sites if layer.entry.name != "fires" and not self.is_sample]
+        if boxes := [box for layer in own for box in layer.extents]:
+            return extent_of(boxes)
+        boxes = sites[-1].extents if sites else []
+        default = catalogue().extents[self.domain]
+        return extent_of([min(boxes, key=lambda box: shapely.box(*box).area, default=default)])
+
+    def _served(self, layer: str, bounds: Bounds, zoom: float) -> gpd.GeoDataFrame:
+        assert self._live is not None
+        entry, area = self._entries[layer], snapped(bounds, zoom)
+        simplify = 0 if layer == "parcels" else pixel(round(zoom)) / 2
+        if layer == "fires":
+            recent = entry.services[0]
+            query = Query("1=1", area, largest_field(entry, recent), LIVE_FIRES, simplify)
+            errands = [self._live.start(entry, recent, query)]
+        else:
+            errands = self._live.start_all(entry, Query("1=1", area, "", LIVE_FEATURES, simplify))
+        frames, failure = gathered(errands, DRAWING_SECONDS)
+        if failure:
+            raise ServiceError(failure)
+        frame = pd.concat(frames, ignore_index=True)
+        return frame[~frame["confidential"]] if "confidential" in frame else frame

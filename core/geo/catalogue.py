@@ -51,6 +51,11 @@ class Entry(BaseModel):
     keep_all: bool = False
     services: tuple[Service, ...] = Field(default=(), alias="service")
 
+    @property
+    def is_queryable(self) -> bool:
+        """Whether its services send shapes, as an image service does not."""
+        return any(not service.classes for service in self.services)
+
     def spellings(self) -> dict[str, tuple[str, ...]]:
         """Each of the layer's columns, with every name it may arrive under."""
         columns = {"id": (), "name": (), **self.columns}
@@ -94,6 +99,7 @@ class Layer:
     caveat: str
     partial: bool
     local: bool
+    drawable: bool  # false for an image service, which can only be measured
 
 
 @cache

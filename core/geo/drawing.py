@@ -29,3 +29,11 @@ def drawable(frame: gpd.GeoDataFrame, bounds: Bounds, zoom: float) -> gpd.GeoDat
         size = shapely.length(frame.geometry.to_numpy())
         frame = frame.iloc[np.sort(np.argsort(-size, kind="stable")[:MAX_FEATURES])]
     return frame.set_geometry(frame.geometry.simplify(pixel(zoom) / 2))
+
+
+def snapped(bounds: Bounds, zoom: float) -> Bounds:
+    """The bounds widened to whole tiles, so that a small pan asks a service the same question."""
+    tile = pixel(round(zoom)) * TILE_PIXELS
+    west, south = np.maximum(np.floor(np.divide(bounds[:2], tile)) * tile, (-180, -90)).tolist()
+    east, north = np.minimum(np.ceil(np.divide(bounds[2:], tile)) * tile, (180, 90)).tolist()
+    return (west, south, east, north)

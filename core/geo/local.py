@@ -166,7 +166,7 @@ def sample_layers(domain: Domain) -> dict[str, LocalLayer]:
         entry = catalogue().entry(domain, path.stem)
         document = json.loads(path.read_bytes())
         read = partial(_read_sample, document, entry)
-        copy = Copy(read, document["source"], document["caveat"], False, document["bbox"])
+        copy = Copy(read, document["source"], document["caveat"], False, document.get("bbox"))
         layers[entry.name] = LocalLayer(entry, [copy])
     return layers
 

@@ -31,8 +31,10 @@ class Site:
     def __init__(self, geometry: BaseGeometry) -> None:
         self.geometry = geometry
         self.metres = repaired(to_metres(geometry))
+        self.key = hash(geometry.wkb)
         self.has_area = self.metres.area > 0
         self.reach = self.metres if self.has_area else self.metres.buffer(REACH_METRES)
+        shapely.prepare([self.metres, self.reach])
         self.search = shapely.box(*(geometry if self.has_area else to_degrees(self.reach)).bounds)
 
     def shared_with(self, shapes: list[BaseGeometry]) -> BaseGeometry:
@@ -41,7 +43,7 @@ class Site:
         for shape in shapes:
             dimension = shapely.get_dimensions(shape)
             shape = repaired(to_metres(shape))
-            piece = shape.intersection(self.metres if dimension == 2 else self.reach)
+            piece = _clipped(shape, self.metres if dimension == 2 else self.reach)
             pieces.append(parts_of(piece, dimension) if self.has_area else piece)
         shared = shapely.union_all([piece for piece in pieces if not piece.is_empty])
         if self.has_area and 0 < shared.area < self.metres.area / 2:
@@ -49,6 +51,13 @@ class Site:
             if (2 * shapely.area(parts) < SLIVER_METRES * shapely.length(parts)).all():
                 return shapely.Polygon()
         return shared
+
+
+def _clipped(shape: BaseGeometry, site: BaseGeometry) -> BaseGeometry:
+    """Most trails lie wholly inside a fire or wholly outside, which is far quicker to learn."""
+    if not site.intersects(shape):
+        return shapely.Polygon()
+    return shape if site.contains_properly(shape) else shape.intersection(site)
 
 
 def crossings(site: Site, entry: Entry, nearby: gpd.GeoDataFrame, caveat: str) -> list[Crossing]:

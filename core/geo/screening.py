@@ -1,0 +1,143 @@
+"""A site against every overlay. Unknown is not no: only a whole source can say "clear"."""
+
+import copy
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+import pandas as pd
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from ..errors import InputError, ServiceError
+from .arcgis import Query
+from .catalogue import Entry, Service
+from .live import Live, gathered
+from .local import LocalLayer
+from .overlaps import Crossing, Site, clear, crossings, not_checked
+from .severity import burn_severity
+
+# Waits for a layer's services; gives their rows, and why any of them failed.
+Pending = Callable[[], tuple[list[Crossing], str]]
+
+ONE_POINT = "The lot's outline is not known, so one point near it was checked."
+BEYOND_SAMPLE = "The sample's layers are invented, and say nothing about real ground."
+
+
+class Screen:
+    def __init__(
+        self,
+        overlays: list[Entry],
+        layers: dict[str, LocalLayer],
+        live: Live | None,
+        year_burned: Callable[[BaseGeometry], int | None],
+    ) -> None:
+        self._overlays, self._layers, self._live = overlays, layers, live
+        self._year_burned = year_burned
+        self._held = lru_cache(maxsize=16)(self._from_local_copies)
+        self.sample_coverage: LocalLayer | None = None
+
+    def overlaps(self, geometry: BaseGeometry) -> list[Crossing]:
+        if geometry.is_empty:
+            raise InputError("The site has no shape to screen.")
+        pending = self._ask_services(geometry) if self._live else {}
+        held = self._held(geometry)
+        rows = []
+        for entry in self._overlays:
+            served, failure = pending[entry.name]() if entry.name in pending else ([], "")
+            rows += self._verdict(entry, geometry, held.get(entry.name, []), served, failure)
+        rows = copy.deepcopy(rows)  # callers may change theirs; the cache keeps its own
+        for row in rows:
+            is_lot = self._overlays[0].domain == "zoning" and not geometry.area
+            if is_lot and row.overlap.status != "not_checked":
+                row.overlap.note = f"{ONE_POINT} {row.overlap.note}".strip()
+        return rows
+
+    def _from_local_copies(self, geometry: BaseGeometry) -> dict[str, list[Crossing]]:
+        site = Site(geometry)
+        return {
+            entry.name: crossings(site, entry, layer.touching(site.search), layer.caveat)
+            for entry in self._overlays
+            if (layer := self._layers.get(entry.name))
+        }
+
+    def _verdict(
+        self,
+        entry: Entry,
+        geometry: BaseGeometry,
+        held: list[Crossing],
+        served: list[Crossing],
+        failure: str,
+    ) -> list[Crossing]:
+        if served and not failure:
+            return served
+        hits = [row for row in served if row.overlap.status == "overlap"]
+        if hits:
+            return hits + not_checked(entry, f"Checked only in part. {failure}")
+        if held:
+            return held
+        layer = self._layers.get(entry.name)
+        if not layer:
+            reason = "This layer is not loaded" if entry.services else "No such layer was added"
+            return not_checked(entry, failure or f"{reason}.")
+        if layer.partial:
+            reason = "The local copy is incomplete, so a miss does not show that the site is clear."
+            return not_checked(entry, " ".join(filter(None, (reason, layer.caveat, failure))))
+        if self.sample_coverage and not self.sample_coverage.frame.covers(geometry).any():
+            return not_checked(entry, BEYOND_SAMPLE)
+        return clear(entry, layer.caveat)
+
+    def _ask_services(self, geometry: BaseGeometry) -> dict[str, Pending]:
+        site = Site(geometry)
+        return {
+            entry.name: (self._ask_for_shapes if entry.is_queryable else self._ask_for_pixels)(
+                entry, site
+            )
+            for entry in self._overlays
+            if entry.services
+            and (entry.name not in self._layers or self._layers[entry.name].partial)
+        }
+
+    def _ask_for_shapes(self, entry: Entry, site: Site) -> Pending:
+        live, query = self._live, Query(bounds=site.search.bounds)
+        assert live is not None
+        errands = live.start_all(entry, query)
+        mapped = [
+            live.errands.start(url, query, partial(live.client.query, Service(url=url), query))
+            for service in entry.services
+            if (url := service.coverage)
+        ]
+
+        def rows() -> tuple[list[Crossing], str]:
+            frames, failure = gathered(errands)
+            areas, unmapped = gathered(mapped)
+            for area in areas:
+                if not shapely.union_all(area.geometry.to_numpy()).covers(site.geometry):
+                    unmapped = f"{entry.publisher} has not mapped all of this site."
+            note = f"{entry.publisher}, live. {entry.live_caveat}".strip()
+            hits = crossings(site, entry, pd.concat(frames), note) if frames else []
+            return hits or clear(entry, note), failure or unmapped
+
+        return rows
+
+    def _ask_for_pixels(self, entry: Entry, site: Site) -> Pending:
+        live = self._live
+        assert live is not None
+
+        def measure(service: Service) -> list[Crossing]:
+            year = self._year_burned(site.geometry)
+            if not year:
+                raise ServiceError("No fire is known here, so there is no severity map to read.")
+            return burn_severity(live.client, entry, service, site, year)
+
+        errands = [
+            live.errands.start(service.url, site.key, partial(measure, service))
+            for service in entry.services
+        ]
+
+        def rows() -> tuple[list[Crossing], str]:
+            answers, failure = gathered(errands)
+            if best := next(filter(None, answers), None):
+                return best, ""
+            return [], failure or "No burn severity map covers this site."
+
+        return rows

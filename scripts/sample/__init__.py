@@ -1,0 +1,1 @@
+"""The drawings that the sample maps are made from."""
