@@ -42,10 +42,6 @@ class PassingError(ServiceError):
     """A fault that another attempt may not meet."""
 
 
-class UnreachableError(ServiceError):
-    """The host does not answer at all."""
-
-
 @dataclass(frozen=True)
 class Download:
     url: str  # where it came from in the end, for resolving its links
@@ -160,7 +156,7 @@ class Downloader:
             except (httpx.ConnectError, httpx.ProxyError, httpx.TimeoutException) as error:
                 late = isinstance(error, httpx.TimeoutException)
                 cause = "did not answer in time" if late else f"cannot be reached ({error})"
-                self.leave_alone(url, UnreachableError(f"{host} {cause}."))
+                self.leave_alone(url, ServiceError(f"{host} {cause}."))
                 raise self._closed[host] from None
             except httpx.HTTPError:
                 raise PassingError(f"The download from {host} broke off.") from None

@@ -41,6 +41,11 @@ def inventory(manifest: Manifest) -> list[Listing]:
     return sorted(listings, key=lambda listing: ORDER.index(listing.group))
 
 
+def records(layer: Source) -> str:
+    count = layer.details["features"]
+    return "1 record" if count == 1 else f"{count:,} records"
+
+
 def _catalogued_law() -> Iterator[Listing]:
     for item in sources().items:
         group = GROUPS[item.group]
@@ -85,7 +90,7 @@ def _layers(held: list[Source]) -> Iterator[Listing]:
         notes = ["Partial." * details["partial"], details["caveat"], *details["notes"]]
         if source.origin == "import" and (source.domain, details["layer"]) in synced:
             notes = ["Not used: the synced copy supersedes it."]
-        subject = f"{details['features']:,} records from {source.key.rpartition('/')[2]}"
+        subject = f"{records(source)} from {source.key.rpartition('/')[2]}"
         note = " ".join(filter(None, notes))
         yield Listing(
             MAP_GROUPS[source.domain], source.domain, source.title, subject, source, note=note

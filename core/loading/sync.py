@@ -17,6 +17,7 @@ from ..settings import Settings
 from ..shelf import Shelf, Source, Update
 from .downloads import Downloader, MissingError, RefusedError
 from .importing import Progress
+from .inventory import records
 from .publishers import city, directives, ecfr, us_code
 from .sources import (
     CfrPart,
@@ -191,7 +192,7 @@ class _Run:
                 self.update.remove(source.key)
         same = any(source.folder == new.folder for source in held)
         status: Status = "unchanged" if same else "updated" if held else "added"
-        return [Outcome(item.name, status, f"{new.details['features']:,} records")]
+        return [Outcome(item.name, status, records(new))]
 
 
 def _setback(item: Item, name: str, error: Exception) -> Outcome:

@@ -180,7 +180,12 @@ def test_a_killed_sync_leaves_the_old_library_and_the_next_one_finishes(live, pu
     before = Shelf(live.home).manifest()
     publishers.words["1b"] = "The official shall count each pika."
     reached, over = threading.Event(), threading.Event()
-    publishers.answer("part=402", lambda: (reached.set(), over.wait(60)) and None, times=1)
+
+    def stall():
+        reached.set()
+        over.wait(60)
+
+    publishers.answer("part=402", stall, times=1)
 
     with command(live, "--only", "7 CFR 1b", "50 CFR 402") as process:
         assert reached.wait(60)

@@ -1,7 +1,8 @@
 """The publishers on loopback, laid out as SITECITE_MIRROR expects: /HOST/PATH.
 
 It enforces what they are known to enforce: eCFR wants compression, a date it has and a `part`;
-the City's document site refuses; the open-data portal redirects to storage. All the text is made up.
+the City's document site refuses; the open-data portal redirects to storage.
+All the text is made up.
 """
 
 import gzip

@@ -1,4 +1,4 @@
-"""The City of Milwaukee: the Clerk's ordinance files, and the open-data portal."""
+"""The City of Milwaukee: the Clerk's ordinance files, the open-data portal and the map server."""
 
 import csv
 import zipfile
@@ -6,8 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...errors import ServiceError
+from ...geo.catalogue import catalogue
+from ...geo.live import download
+from ...settings import Settings
 from ..downloads import Downloader, MissingError, PageError, RefusedError
-from ..sources import Dataset, Subchapter
+from ..sources import CityLayer, Dataset, Subchapter
 
 
 def fetch_subchapter(downloader: Downloader, subchapter: Subchapter) -> Path:
@@ -28,6 +31,18 @@ def fetch_subchapter(downloader: Downloader, subchapter: Subchapter) -> Path:
 def fetch_dataset(downloader: Downloader, dataset: Dataset) -> Path:
     path = downloader.file(dataset.url, dataset.file).path
     check_fields(dataset, path)
+    return path
+
+
+def fetch_overlay(downloader: Downloader, settings: Settings, overlay: CityLayer) -> Path:
+    # The map client would wait afresh, layer after layer, for a server that is down.
+    service = catalogue().entry(overlay.domain, overlay.layer).services[0]
+    downloader.listing(f"{service.url}?f=json")
+    frame = download(overlay.layer, settings, domain=overlay.domain)
+    if frame.empty:  # Stored as complete, it would report every site clear.
+        raise ServiceError("The City's map server sent no features.")
+    path = downloader.folder / f"{overlay.layer}.parquet"
+    frame.to_parquet(path)
     return path
 
 

@@ -1,4 +1,4 @@
-"""The Forest Service's manual and handbooks. There is no API: a chapter's page links to its file."""
+"""The Forest Service manual and handbooks. With no API, a chapter is found from its page."""
 
 import re
 from pathlib import Path

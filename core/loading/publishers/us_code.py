@@ -1,4 +1,4 @@
-"""The United States Code, which the House publishes as one archive a title at each release point."""
+"""The United States Code, published as one archive a title at each release point."""
 
 import re
 import zipfile

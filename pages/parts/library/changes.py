@@ -1,0 +1,128 @@
+"""Adding the user's own documents and layers, and removing sources."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.errors import SiteCiteError
+from core.geo.catalogue import catalogue
+from core.loading.pack import DOCUMENT_SUFFIXES, LAYER_SUFFIXES
+from core.loading.uploads import add_documents, add_layer, remove_sources
+from core.settings import Settings
+from core.shelf import Change, Source
+
+from .. import services, visitor
+from ..markup import label, show, tag
+from .reading import domain_choice
+from .wording import DOMAINS, NOT_ALLOWED
+
+Changes = list[tuple[Change, Source]]
+VERBS = {"added": "Added", "updated": "Replaced", "unchanged": "Already had", "removed": "Removed"}
+OWN_FIRST = ("sectors", "units", "damage_points", "forest_plan_allocations")
+ANOTHER = "Another kind, with a name of my own"
+
+
+def changes_view() -> None:
+    if not visitor.may_change_library():
+        st.info(NOT_ALLOWED)
+        return
+    with st.container():
+        for change, source in st.session_state.pop("library_changes", ()):
+            said = f"{VERBS[change]}: {describe(source)} · {DOMAINS[source.domain]}"
+            show(tag("div", said, style="notice info"))
+    # An uploader is emptied by giving it a new key.
+    turn = st.session_state.get("library_turn", 0)
+    documents, layers, removal = st.columns(3, border=True)
+    with documents:
+        _add_documents(turn)
+    with layers:
+        _add_layer(turn)
+    with removal:
+        _choose_removal(turn)
+
+
+def describe(source: Source) -> str:
+    name = source.title if source.kind == "layer" else source.key
+    about = source.key.rpartition("/")[2] if source.kind == "layer" else source.edition
+    return f"{name} ({about})" if about else name
+
+
+def apply(change: Callable[[Settings], Changes]) -> None:
+    """Every change goes through here, so the right to make it is checked as it is made."""
+    if not visitor.may_change_library():
+        st.error(NOT_ALLOWED)
+        return
+    state = st.session_state
+    try:
+        with st.spinner("Updating the library"):
+            changes = change(services.workspace().settings)
+    except SiteCiteError as error:
+        st.error(label(f"{error} Nothing was changed."))
+        return
+    state["library_changes"], state["library_turn"] = changes, state.get("library_turn", 0) + 1
+    st.rerun()
+
+
+def _add_documents(turn: int) -> None:
+    st.subheader("Add documents", anchor=False)
+    domain = domain_choice("document_domain")
+    files = st.file_uploader(
+        "The City's PDFs, a forest plan or a regional supplement",
+        type=DOCUMENT_SUFFIXES,
+        accept_multiple_files=True,
+        key=f"documents_{turn}",
+    )
+    edition = st.text_input("Edition, if the file states none", max_chars=80, key=f"edition_{turn}")
+    if st.button("Add documents", disabled=not files):
+        uploads = [(file.name, file.getvalue()) for file in files]
+        apply(lambda settings: add_documents(settings, uploads, domain, edition.strip()))
+
+
+def _add_layer(turn: int) -> None:
+    st.subheader("Add a map layer", anchor=False)
+    domain = domain_choice("layer_domain")
+    file = st.file_uploader(
+        "A map file; zip a shapefile with its parts",
+        type=[suffix for suffix in LAYER_SUFFIXES if suffix != ".shp"],
+        key=f"layer_{turn}",
+    )
+    entries = sorted(catalogue().of(domain), key=lambda e: (e.name not in OWN_FIRST, e.title))
+    names = {entry.title: entry.name for entry in entries}
+    kind = st.selectbox("What it is", [*names, ANOTHER], index=None, key=f"kind_{domain}_{turn}")
+    name = st.text_input("Its name", max_chars=60) if kind == ANOTHER else names.get(kind or "")
+    complete = st.checkbox(
+        "It covers every site I will check",
+        help="If so, a site that misses it is reported clear. If not, it is reported not checked.",
+        key=f"complete_{turn}",
+    )
+    if st.button("Add layer", disabled=not (file and kind)) and file:
+        upload = (file.name, file.getvalue())
+        apply(lambda settings: add_layer(settings, upload, domain, name or "", complete=complete))
+
+
+def _choose_removal(turn: int) -> None:
+    st.subheader("Remove", anchor=False)
+    held = services.workspace().shelf.manifest().sources
+    by_key = {source.key: source for source in sorted(held, key=lambda s: s.origin != "upload")}
+    keys = st.multiselect(
+        "Sources to remove",
+        by_key,
+        format_func=lambda key: describe(by_key[key]),
+        key=f"removal_{turn}",
+    )
+    if st.button("Remove…", icon=":material/delete:", disabled=not keys):
+        _confirm_removal([by_key[key] for key in keys])
+
+
+@st.dialog("Remove from the library?")
+def _confirm_removal(sources: list[Source]) -> None:
+    show(
+        tag("ul", *(tag("li", describe(source)) for source in sources), style="steps"),
+        tag("p", "Answers will stop using these. To get one back, add its file again or sync."),
+    )
+    with st.container(horizontal=True):
+        confirmed = st.button("Yes, remove", type="primary")
+        if st.button("Keep"):
+            st.rerun()
+    if confirmed:
+        apply(lambda settings: remove_sources(settings, [source.key for source in sources]))
