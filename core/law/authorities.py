@@ -21,6 +21,7 @@ class Authority(BaseModel, extra="forbid"):
     since: date | None = None
     note: str
     replaced_by: list[str] = []
+    answered_in: tuple[str, ...] = ()
     names: list[str] = []
     basis: str = ""
     warn: bool = False

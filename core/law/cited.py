@@ -6,6 +6,7 @@ from ..briefing import Finding, Reference
 from .authorities import authorities
 from .citation import Citation
 from .enquiry import MOST_REFERENCES, Enquiry
+from .outline import section_of
 from .question import Question
 from .ranking import Hit
 from .references import distinct, paraphrase
@@ -52,10 +53,12 @@ def answer_superseded(
     stay = bool(moved and moved[1].number)
     if (later := authorities().covering(successor)) and later.status == "removed":
         note, successor = f"{note} {later.note}", later.replaced_by[0]
-    finding = _read(enquiry, successor, wording, stay=stay)
+    authority = authorities().covering(name)
+    within = authority.answered_in if authority and not stay else ()
+    finding = _read(enquiry, successor, wording, within)
     if finding.outcome != "answered":
         return finding.model_copy(update={"summary": f"{note} {finding.summary}"})
-    if (authority := authorities().covering(name)) and authority.basis:
+    if authority and authority.basis:
         enquiry.notices.append(f"The status of {name} is unverified. Source: {authority.basis}")
     history = enquiry.library.reference(name, relevance=0.5, focus=wording.text)
     finding.summary = f"{note} {finding.summary}"
@@ -64,11 +67,11 @@ def answer_superseded(
     return finding
 
 
-def _read(enquiry: Enquiry, unit: str, wording: Wording, *, stay: bool = True) -> Finding:
-    """What a unit says on the topic. Unless told to `stay`, a far better match elsewhere leads."""
+def _read(enquiry: Enquiry, unit: str, wording: Wording, within: tuple[str, ...] = ()) -> Finding:
+    """What a unit says on the topic. A far better match elsewhere leads if it is `within` these."""
     if not wording.concepts:
         return _whole(enquiry, unit, wording)
-    ranking, verdict = enquiry.search(wording)
+    ranking, verdict = enquiry.search(wording, within)
     inside = [hit for hit in ranking.current if is_under(hit.citation, unit)]
     outside = [hit for hit in ranking.current if not is_under(hit.citation, unit)]
     if inside and inside[0].score >= ranking.current[0].score - WORTH_LEADING:
@@ -76,9 +79,9 @@ def _read(enquiry: Enquiry, unit: str, wording: Wording, *, stay: bool = True) -
         if reason := mismatch(wording.text, best.matched_text, enquiry.domain):
             return enquiry.decline(reason)
         if best.strength >= ON_TOPIC:
-            hits = [*inside[:3], *(_demoted(hit) for hit in outside)]
+            hits = inside[:3] + (outside if within else [_demoted(hit) for hit in outside])
             return enquiry.answer(hits, wording, max(best.relevance, 0.85))
-    if verdict.answers and not stay:
+    if verdict.answers and within:
         finding = enquiry.answer(ranking.current, wording, verdict.relevance)
         successor = enquiry.library.reference(unit, relevance=0.5, focus=wording.text)
         finding.references = _joined(finding.references[:3], [successor] if successor else [])
@@ -102,8 +105,7 @@ def _whole(enquiry: Enquiry, unit: str, wording: Wording) -> Finding:
     if parts:
         references = [paraphrase(each, 0.9) for each in parts[:MOST_REFERENCES]]
         return enquiry.write_up(references, parts[0], wording, parts[1:MOST_REFERENCES])
-    parsed = Citation.parse(unit)
-    if nearest and parsed and is_under(nearest.citation, str(parsed.section)):
+    if nearest and is_under(nearest.citation, section_of(unit)):
         enquiry.notices.append(
             f"The text of {unit} is not in the library. This summarises all of {nearest.citation}."
         )

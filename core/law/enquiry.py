@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..briefing import Domain, Finding, Reference
 from .authorities import authorities
+from .citation import find_citations
 from .excerpts import best_sentences
 from .judging import Verdict, judge
 from .library import Library
@@ -12,12 +13,14 @@ from .ranking import Hit, Ranking, rank
 from .references import cite, distinct
 from .scope import Site, scope
 from .summaries import Summary
-from .words import Wording
+from .words import Wording, term_set
 
 MOST_REFERENCES = 5
 SUPPORTING = 0.62  # of the best hit's score; anything weaker is not worth citing
+SOUND = 0.48  # a score worth citing however good the best is
 CLOSE = 0.85  # of the best hit's score; such a summary is shown under the answer
-LONGEST_QUOTED = 600
+RARE = 4.0  # the rarity of a word found in about one summary in fifty
+LONGEST_QUOTED, SENTENCE = 600, 250  # characters
 KEYWORD_ONLY = (
     "Search is by keyword only, because the embedding model could not be loaded. "
     "It downloads by itself when there is a network."
@@ -31,9 +34,12 @@ class Enquiry:
         self.steps: list[str] = []
         self.notices: list[str] = []
 
-    def search(self, wording: Wording) -> tuple[Ranking, Verdict]:
+    def search(self, wording: Wording, within: tuple[str, ...] = ()) -> tuple[Ranking, Verdict]:
+        """`within` keeps only the provisions whose citations begin so."""
         index = self.library.index(self.domain)
         ranking = rank(index, self.holdings, wording, self.site)
+        if within:
+            ranking.current[:] = [h for h in ranking.current if h.citation.startswith(within)]
         verdict = judge(ranking, index, self.domain)
         if wording.glossed:
             glosses = (f"“{said}” as “{meant[0]}”" for said, meant in wording.glossed.items())
@@ -51,21 +57,27 @@ class Enquiry:
             )
         return ranking, verdict
 
-    def cite(self, hits: Sequence[Hit], wording: Wording, relevance: float) -> list[Reference]:
+    def cite(self, hits: list[Hit], wording: Wording, relevance: float) -> list[Reference]:
         """References for the best hit and those near it, scaled to the best one's relevance."""
         focus = self.library.index(self.domain).focus(wording)
         best = max(hits[0].score, 0.01)
-        near = [hits[0], *(hit for hit in hits[1:] if hit.score >= SUPPORTING * best)]
+        least = min(SUPPORTING * best, SOUND)
+        near = hits[:1] + [
+            h for h in hits[1:] if h.score >= least and not self.site.excludes(h.citation)
+        ]
         references = (
             cite(hit, self.holdings, focus, relevance * min(1.0, hit.score / best) ** 2)
             for hit in near
         )
         return distinct(references, MOST_REFERENCES)
 
-    def answer(self, hits: Sequence[Hit], wording: Wording, relevance: float) -> Finding:
+    def answer(self, hits: list[Hit], wording: Wording, relevance: float) -> Finding:
         best = hits[0]
-        if setting := self.site.excludes(best.citation):
-            self.notices.append(f"This provision is for {setting.name}, and may not apply here.")
+        if setting := self.site.unconfirmed(best.citation):
+            self.notices.append(
+                f"This provision is for {setting.name}, and may not apply elsewhere."
+            )
+        if self.site.excludes(best.citation):
             relevance /= 3
         references = self.cite(hits, wording, relevance)
         cited = [reference.id for reference in references]
@@ -88,15 +100,17 @@ class Enquiry:
         others: Sequence[Summary | None] = (),
     ) -> Finding:
         """The answer first: the summary where one may be shown, else the supporting sentences."""
-        first = references[0]
+        first, detail = references[0], []
         if summary and self.holdings.speaks_for(summary):
             answer = summary.text
             self.steps.append(f"Answered from the bundled summary of {summary.citation}.")
+            detail += self._left_out(summary, first, wording)
             if summary.unverified:
                 self.notices.append(
                     f"Unverified: the text of {summary.citation} is not in the library, so this "
                     f"summary has not been checked against it. {summary.basis}".strip()
                 )
+                references = self._with_law_named(references, summary)
         else:
             focus = dict.fromkeys((each.term for each in wording.concepts), 1.0)
             sentences = first.excerpt
@@ -112,8 +126,34 @@ class Enquiry:
             for each in others
             if each and self.holdings.speaks_for(each)
         ]
-        detail = "Related provisions:\n\n" + "\n".join(related) if related else ""
-        return Finding(summary=answer, detail=detail, references=references)
+        detail += ["Related provisions:", "\n".join(related)] if related else []
+        return Finding(summary=answer, detail="\n\n".join(detail), references=references)
+
+    def _left_out(self, summary: Summary, quoted: Reference, wording: Wording) -> list[str]:
+        """The official sentence on a point that was asked about and that the summary skips."""
+        if quoted.kind != "quotation" or not wording.concepts or " | " in quoted.excerpt:
+            return []
+        rarity = self.library.index(self.domain).rarity
+        said, printed = term_set(f"{summary.title} {summary.text}"), term_set(quoted.excerpt)
+        skipped = {
+            each.term: rarity(each.term)
+            for each in wording.concepts
+            if each.term in printed and not each.found_in(said) and rarity(each.term) > RARE
+        }
+        sentence = best_sentences(quoted.excerpt, skipped, SENTENCE)
+        return [f"{quoted.id} adds: “{' '.join(sentence.split())}”"] if skipped else []
+
+    def _with_law_named(self, references: list[Reference], summary: Summary) -> list[Reference]:
+        """Put next to an unverified summary any provision it names that can be checked."""
+        named = (
+            self.library.reference(
+                str(each.citation), relevance=references[0].relevance * 0.75, focus=summary.text
+            )
+            for each in find_citations(summary.text)
+            if each.citation != each.citation.part or each.citation.code == "usc"
+        )
+        checked = [each for each in named if each and each.status == "in_force"][:2]
+        return distinct([references[0], *checked, *references[1:]], MOST_REFERENCES)
 
     def decline(self, reason: str = "") -> Finding:
         held = scope().domain[self.domain].holds

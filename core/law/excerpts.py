@@ -7,7 +7,9 @@ from .outline import lineage, opens_list, sentence_spans
 from .passage import Passage
 from .words import term_set
 
-LONGEST = 1100  # characters
+LONGEST = 1300  # characters
+WITH_LIST = 1800  # when a lead-in or its items must come too
+WORDINESS = 1500  # characters that one common word of the focus pays for
 Focus = Mapping[str, float]  # search terms, and how much each matters
 
 
@@ -25,27 +27,43 @@ class Excerpt:
 
 def excerpt(unit: Sequence[Passage], focus: Focus, anchor: Passage | None = None) -> Excerpt:
     """The part of a unit nearest the focus, or around `anchor`, with its lead-in and list items."""
-    if anchor:
-        at = next(number for number, passage in enumerate(unit) if passage is anchor)
-    elif _length(unit) <= LONGEST:
+    if not anchor and _length(unit) <= LONGEST:
         return _joined(unit)
+    if anchor:
+        start = next(number for number, passage in enumerate(unit) if passage is anchor)
+        end = start + 1
     else:
-        at = max(range(len(unit)), key=lambda number: _support(unit[number], focus))
-    if len(unit[at].text) > LONGEST:
-        return Excerpt(best_sentences(unit[at].text, focus, LONGEST), [unit[at]])
-    start, end = _lead_in(unit, at), at + 1
-    # With an anchor only what belongs to it follows; otherwise whatever adds to the support.
-    while end < len(unit) and _length(unit[start : end + 1]) <= LONGEST:
-        belongs = unit[at].citation in lineage(unit[end].citation)
-        quoted = term_set(_joined(unit[start:end]).text)
-        adds = not anchor and (term_set(unit[end].text) - quoted) & focus.keys()
-        if not belongs and not adds:
-            break
-        end += 1
-    if end == at + 1 < len(unit) and opens_list(unit[at].text):
-        # A lead-in alone says nothing, so its first item comes too, however long.
-        return Excerpt(_joined(unit[start : end + 1]).text[: 2 * LONGEST], unit[start : end + 1])
-    return _joined(unit[start:end])
+        start, end = _best_run(unit, focus)
+    if len(unit[start].text) > LONGEST:
+        return Excerpt(best_sentences(unit[start].text, focus, LONGEST), [unit[start]])
+    last = unit[end - 1]
+    if opens_list(last.text) or last.text.rstrip(". ").endswith(tuple(last.headings[-1:])):
+        # A lead-in or a caption says nothing alone, so what stands under it comes too.
+        while end < len(unit) and last.citation in lineage(unit[end].citation):
+            if unit[end - 1] is not last and _length(unit[start : end + 1]) > WITH_LIST:
+                break
+            end += 1
+    quoted = _joined(unit[_lead_in(unit, start, end) : end])
+    return Excerpt(_cut(quoted.text, 2 * LONGEST), quoted.passages)
+
+
+def _best_run(unit: Sequence[Passage], focus: Focus) -> tuple[int, int]:
+    """The neighbouring passages, within the limit, that between them hold most of the focus."""
+    found = [term_set(passage.text) & focus.keys() for passage in unit]
+    best, chosen = float("-inf"), (0, 1)
+    for start in range(len(unit)):
+        held: set[str] = set()
+        length = 0
+        for end in range(start, len(unit)):
+            length += len(unit[end].text) + 1
+            if length > LONGEST and end > start:
+                break
+            held |= found[end]
+            # More words hold more terms by chance, so each must earn its place.
+            weight = sum(focus[term] for term in held) - length / WORDINESS
+            if weight > best:
+                best, chosen = weight, (start, end + 1)
+    return chosen
 
 
 def best_sentences(text: str, focus: Focus, longest: int) -> str:
@@ -64,15 +82,13 @@ def best_sentences(text: str, focus: Focus, longest: int) -> str:
         weight = sum(focus[t] for t in held) + 0.01 * sum(focus[t] for t in found[first])
         if weight > best:
             best, chosen = weight, (start, end)
-    run = text[chosen[0] : chosen[1]]
-    return run if len(run) <= 2 * longest else run[: 2 * longest].rsplit(" ", 1)[0]
+    return _cut(text[chosen[0] : chosen[1]], 2 * longest)
 
 
-def _lead_in(unit: Sequence[Passage], at: int) -> int:
+def _lead_in(unit: Sequence[Passage], start: int, end: int) -> int:
     """Where to start so that a list item keeps the words that introduce it, if they are near."""
-    start = at
-    for number in range(at - 1, -1, -1):
-        if _length(unit[number : at + 1]) > LONGEST:
+    for number in range(start - 1, -1, -1):
+        if _length(unit[number:end]) > WITH_LIST:
             break
         if unit[number].citation in lineage(unit[start].citation)[1:]:
             if not opens_list(unit[number].text):
@@ -81,10 +97,8 @@ def _lead_in(unit: Sequence[Passage], at: int) -> int:
     return start
 
 
-def _support(passage: Passage, focus: Focus) -> float:
-    held = term_set(passage.text) & focus.keys()
-    # A long passage holds more words by chance.
-    return float(sum(focus[term] for term in held) / (1 + len(passage.text) / 3000))
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest].rsplit(" ", 1)[0]
 
 
 def _length(passages: Sequence[Passage]) -> int:

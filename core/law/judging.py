@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..briefing import Domain
 from .index import Index
+from .outline import section_of
 from .ranking import Hit, Ranking
 from .scope import mismatch
 from .words import Wording, term_set
@@ -12,9 +13,11 @@ from .words import Wording, term_set
 # Log-odds that the library answers a question, fitted to tests/cases/lookups-{zoning,nepa}.jsonl.
 # A long question matches less closely than a short one does, so its length counts for it.
 WITH_MODEL = {"strength": 12.5, "meaning": 6.8, "neighbour": -16.0, "length": 3.0, "base": -7.3}
-BY_KEYWORD = {"strength": 12.5, "coverage": 0.0, "neighbour": -4.0, "length": 3.0, "base": -8.0}
-DECLINE_BELOW = -0.3
-DOUBT = 1.5  # odds must clear even by this much before relevance reaches one half
+BY_KEYWORD = {"strength": 14.0, "neighbour": -7.5, "length": 3.5, "base": -9.5}
+DECLINE_BELOW = 0.0
+# Relevance asks more: that the first provision is the right one, which a near tie puts in doubt.
+ODDS, LEAD, CLEAR_LEAD = 0.9, 16.0, 0.15
+DOUBT, KEYWORD_DOUBT = 1.8, 2.8
 LEAST_NEARNESS = 0.3  # below this a question is simply unlike any neighbouring field
 FULLY_SPECIFIC = 9.0  # the summed rarity of two uncommon words
 
@@ -42,7 +45,9 @@ def judge(ranking: Ranking, index: Index, domain: Domain) -> Verdict:
     )
     if odds < DECLINE_BELOW and ranking.neighbour.nearness > found.get("meaning", 1.0):
         reason += f" The question is nearer to {ranking.neighbour.field}, which is not held."
-    relevance = min(best.relevance, 1 / (1 + math.exp(DOUBT - odds)))
+    doubt = DOUBT if weights is WITH_MODEL else KEYWORD_DOUBT
+    sure = ODDS * odds + LEAD * _lead(hits) - doubt
+    relevance = min(best.relevance, 1 / (1 + math.exp(-sure)))
     return Verdict(odds >= DECLINE_BELOW, relevance, reason)
 
 
@@ -51,11 +56,19 @@ def evidence(hit: Hit, ranking: Ranking, index: Index) -> dict[str, float]:
         "base": 1.0,
         "strength": hit.strength,
         "coverage": ranking.wording.coverage(term_set(hit.matched_text), index.rarity),
-        "neighbour": max(ranking.neighbour.nearness, LEAST_NEARNESS),
+        "neighbour": ranking.neighbour.nearness,
         "length": math.log(min(max(len(ranking.wording.concepts), 2), 7)),
     }
-    meanings = [m.candidate.meaning for m in hit.matches if m.candidate.meaning is not None]
-    return found | {"meaning": max(meanings)} if meanings else found
+    if meanings := [m.candidate.meaning for m in hit.matches if m.candidate.meaning is not None]:
+        found |= {"meaning": max(meanings), "neighbour": max(found["neighbour"], LEAST_NEARNESS)}
+    return found
+
+
+def _lead(hits: list[Hit]) -> float:
+    """How far the best hit is ahead of any from another section."""
+    first = section_of(hits[0].citation)
+    rivals = (hit.score for hit in hits if section_of(hit.citation) != first)
+    return min(CLEAR_LEAD, hits[0].score - next(rivals, 0.0))
 
 
 def specificity(wording: Wording, index: Index) -> float:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from threading import Lock
 from typing import get_args
 
-from ..briefing import Domain, Reference
+from ..briefing import Domain, LawStatus, Reference
 from ..settings import Settings
-from ..shelf import Shelf
+from ..shelf import Shelf, Source
+from .authorities import authorities
 from .citation import Citation
 from .embedding import load_embedder
 from .excerpts import excerpt
 from .holdings import Holdings
 from .index import Index
+from .outline import section_of, standard
 from .passage import Passage
 from .ranking import rank
 from .references import cite, distinct, paraphrase, quotation
@@ -22,6 +24,7 @@ from .summaries import bundled_summaries
 from .words import read_wording, term_set
 
 DOMAINS: Sequence[Domain] = get_args(Domain)
+CHAPTER = "Chapter 295"
 
 
 class Library:
@@ -76,12 +79,15 @@ class Library:
     def context(self, citation: str) -> list[Passage]:
         """The whole section around a citation."""
         citation, holdings = self._locate(citation)
-        if not holdings.holds(citation):
-            return []
-        parsed = Citation.parse(citation)
-        return holdings.text_of(
-            str(parsed.section) if str(parsed) == citation and parsed else citation
-        )
+        return holdings.text_of(section_of(citation)) if holdings.holds(citation) else []
+
+    def status_of(self, source: Source) -> LawStatus | None:
+        """The standing of a shelved document's text; None for a layer or a user's own document."""
+        if source.kind != "document" or not (
+            standard(source.key) or source.key.startswith(CHAPTER)
+        ):
+            return None
+        return authorities().text_status(source.key)
 
     def resolve(self, citation: Citation) -> Resolution:
         return resolve(citation, self.holdings(citation.domain))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..briefing import Domain, Finding
 from .authorities import authorities
@@ -20,6 +21,8 @@ _FOLLOW_UP = re.compile(
     r"^\W*(?:and|but|so|ok|okay|what about|how about|what if)\b|\b(?:it|that|those|they|them)\b",
     re.IGNORECASE,
 )
+NEW_WORDS = 0.3  # of score, lost by a provision that holds none of a follow-up's own words
+SURE_HISTORY = 0.55  # the least strength at which removed text is worth showing
 SHORT = 3  # key words; a longer question stands by itself
 
 
@@ -42,34 +45,29 @@ def look_up(
 
 
 def _search(enquiry: Enquiry, wording: Wording, context: str) -> tuple[Ranking, Verdict]:
-    alone, verdict = enquiry.search(wording)
-    leans = len(wording.concepts) <= SHORT and _FOLLOW_UP.search(wording.text)
-    if not context.strip() or not (
-        leans or (not verdict.answers and len(wording.concepts) <= SHORT)
-    ):
-        return alone, verdict
+    alone = _, verdict = enquiry.search(wording)
+    leans = _FOLLOW_UP.search(wording.text) or (wording.concepts and not verdict.answers)
+    if not context.strip() or len(wording.concepts) > SHORT or not leans:
+        return alone
     enquiry.steps.append(f"Searched again, reading it as a follow-up to “{context[:200]}”.")
-    joined, second = enquiry.search(read_wording(f"{context} {wording.text}", enquiry.domain))
-    # The earlier question would match by itself, so a provision must hold the new words too.
-    rarity = enquiry.library.index(enquiry.domain).rarity
-    shares = [wording.coverage(term_set(hit.matched_text), rarity) for hit in joined.current]
-    for hit, share in zip(joined.current, shares, strict=True):
-        hit.bonus += 0.3 * (share - 1)
-    meeting = [
-        hit
-        for hit, share in zip(joined.current, shares, strict=True)
-        if share >= 0.5 or not wording.concepts
-    ]
-    if not meeting or not second.answers or (not wording.concepts and not leans):
-        return alone, verdict
-    joined.current[:] = sorted(meeting, key=lambda hit: -hit.score)
-    third = judge(joined, enquiry.library.index(enquiry.domain), enquiry.domain)
-    return (joined, third) if third.answers else (alone, verdict)
+    joined, _ = enquiry.search(read_wording(f"{context} {wording.text}", enquiry.domain))
+    index = enquiry.library.index(enquiry.domain)
+    if wording.concepts:
+        # The earlier question would match by itself, so a provision must hold the new words too.
+        shares = [wording.coverage(term_set(h.matched_text), index.rarity) for h in joined.current]
+        meeting = [
+            replace(hit, bonus=hit.bonus + NEW_WORDS * (share - 1))
+            for hit, share in zip(joined.current, shares, strict=True)
+            if share >= 0.5
+        ]
+        joined = replace(joined, current=sorted(meeting, key=lambda hit: -hit.score))
+    verdict = judge(joined, index, enquiry.domain)
+    return (joined, verdict) if verdict.answers else alone
 
 
 def _answer(enquiry: Enquiry, ranking: Ranking, verdict: Verdict) -> Finding:
     best = ranking.current[0].strength if ranking.current else 0.0
-    old = next((hit for hit in ranking.history[:1] if hit.strength > max(best, 0.55)), None)
+    old = next((hit for hit in ranking.history[:1] if hit.strength > max(best, SURE_HISTORY)), None)
     citation = Citation.parse(old.citation) if old else None
     if old and old.summary and citation:
         resolution = enquiry.library.resolve(citation)

@@ -13,14 +13,25 @@ LEAD_IN = 160
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)”\"]{3}[.;?])\s+(?=[A-Z(“\"])|\n")
 
 
-@lru_cache(maxsize=65_536)
+def standard(citation: str) -> Citation | None:
+    """The citation, if this is exactly its standard spelling.
+
+    A user's document may be titled "Notes on 36 CFR 218"; its passages are not that rule.
+    """
+    parsed = Citation.parse(citation)
+    return parsed if str(parsed) == citation else None
+
+
+@lru_cache(maxsize=262_144)
 def lineage(citation: str) -> tuple[str, ...]:
-    """The citation in its standard spelling, then each unit that holds it."""
-    unit = Citation.parse(citation)
-    # A user's document may be titled "Notes on 36 CFR 218"; its passages are not that rule.
-    if not unit or str(unit) != citation:
-        return (citation,)
-    return (citation, *(lineage(str(unit.parent)) if unit.parent else ()))
+    """The citation, then each unit that holds it."""
+    unit = standard(citation)
+    return (citation, *lineage(str(unit.parent))) if unit and unit.parent else (citation,)
+
+
+def section_of(citation: str) -> str:
+    unit = standard(citation)
+    return str(unit.section) if unit else citation
 
 
 def opens_list(text: str) -> bool:

@@ -16,7 +16,7 @@ from .words import Wording, term_set
 MEANING, KEYWORDS, COVERAGE = 0.60, 0.25, 0.20
 PASSAGE = -0.03  # legal wording matches by chance more often than a summary does
 TABLE = -0.05
-DOUBTED = -0.06  # text whose standing is in doubt
+OUTDATED = -0.06  # an edition that rests on removed rules
 AGREEMENT, CHANCE = 0.15, 0.35  # credit when both summary and text match better than by chance
 LEFT_OUT = 0.1  # how far the text must outscore its summary to answer in its place
 NARROW = 40  # passages; a summary of more than this is an overview, and does not speak for each
@@ -91,9 +91,11 @@ def rank(index: Index, holdings: Holdings, wording: Wording, site: Site) -> Rank
             hits.setdefault(key, hit).matches.append(match)
     ranking = Ranking(wording, [], [], neighbour)
     for hit in hits.values():
-        status = authorities().text_status(hit.citation)
-        hit.bonus = site.bonus(hit.citation) + DOUBTED * (status == "unverified")
-        (ranking.history if status == "removed" else ranking.current).append(hit)
+        authority = authorities().covering(hit.citation)
+        outdated = bool(authority and authority.text_status == "unverified")
+        hit.bonus = site.bonus(hit.citation) + OUTDATED * outdated
+        removed = authorities().text_status(hit.citation) == "removed"
+        (ranking.history if removed else ranking.current).append(hit)
     for ranked in (ranking.current, ranking.history):
         ranked.sort(key=lambda hit: -hit.score)
     return ranking

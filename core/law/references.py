@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from ..briefing import LawStatus, Reference
 from .authorities import authorities
-from .citation import Citation
 from .excerpts import Excerpt, Focus, excerpt
 from .holdings import Holdings
-from .outline import lineage
+from .outline import lineage, standard
 from .ranking import Hit
 from .summaries import Summary
 from .words import term_set
@@ -27,7 +26,8 @@ SOURCE_TYPES = {
 
 def quotation(citation: str, quoted: Excerpt, relevance: float, title: str = "") -> Reference:
     first = quoted.passages[0]
-    status = authorities().text_status(citation)
+    # Of the words quoted: 36 CFR 294 is in force, and its subpart B is not.
+    status = authorities().text_status(first.citation)
     return Reference(
         **_identity(citation, status),
         excerpt=quoted.text,
@@ -56,8 +56,8 @@ def paraphrase(summary: Summary, relevance: float) -> Reference:
 
 
 def _identity(citation: str, status: LawStatus) -> dict[str, str]:
-    parsed = Citation.parse(citation)
-    if not parsed or str(parsed) != citation:
+    parsed = standard(citation)
+    if not parsed:
         return {"id": citation, "source_type": "document", "uri": ""}
     uri, authority = parsed.url, authorities().covering(citation)
     if status == "removed" and authority and authority.last_day:

@@ -24,12 +24,15 @@ class Demand(BaseModel):
     given: re.Pattern[str]
 
 
-class Setting(BaseModel, frozen=True):
-    name: str
-    group: str
+class Cued(BaseModel, frozen=True):
     under: tuple[str, ...]
     cue: re.Pattern[str]
     unasked: float
+
+
+class Setting(Cued, frozen=True):
+    name: str
+    group: str
 
 
 class Jurisdiction(BaseModel):
@@ -45,6 +48,7 @@ class Jurisdiction(BaseModel):
 class Scope(BaseModel):
     domain: dict[Domain, Jurisdiction]
     demand: list[Demand]
+    definitions: Cued
     setting: list[Setting]
 
 
@@ -53,6 +57,7 @@ class Site:
 
     def __init__(self, question: str, prefer: Sequence[str] = ()) -> None:
         self._prefer = prefer
+        self._asks_meaning = bool(scope().definitions.cue.search(question))
         said = [each for each in scope().setting if each.cue.search(question)]
         self._settings = said + [
             each
@@ -68,7 +73,19 @@ class Site:
         rival = setting and setting.group in groups and setting not in self._settings
         return setting if rival else None
 
+    def unconfirmed(self, citation: str) -> Setting | None:
+        """The setting this provision is for, unless the question is known to be in it."""
+        setting = _setting_of(citation)
+        return setting if setting not in self._settings else None
+
     def bonus(self, citation: str) -> float:
+        definitions = scope().definitions
+        unasked = not self._asks_meaning and not set(lineage(citation)).isdisjoint(
+            definitions.under
+        )
+        return self._setting_bonus(citation) - definitions.unasked * unasked
+
+    def _setting_bonus(self, citation: str) -> float:
         setting = _setting_of(citation)
         if not setting:
             return IN_SETTING * any(is_under(citation, unit) for unit in self._prefer)

@@ -12,6 +12,7 @@ from ..briefing import Domain
 from ..settings import DATA
 
 _WORD = re.compile(r"[^\W_]+(?:[.,'’][^\W_]+)*")
+_NEGATED_ACRONYM = re.compile(r"\b[Nn]on-?[A-Z]{2,}\b")
 LONGEST_PHRASE = 4
 
 
@@ -19,7 +20,6 @@ LONGEST_PHRASE = 4
 class Concept:
     """A word of the question, and the other ways the law may say it."""
 
-    word: str
     term: str
     alternatives: tuple[tuple[str, ...], ...] = ()
 
@@ -70,31 +70,39 @@ def stem(word: str) -> str:
 
 
 def read_wording(text: str, domain: Domain) -> Wording:
+    # Neither search understands "non-HFRA", which would find HFRA first.
+    text = _NEGATED_ACRONYM.sub("", text)
     said = words(text)
-    stems = [stem(word) for word in said]
+    shouted = _shouted(text, domain)
+    keys = [word.upper() if word.upper() in shouted else stem(word) for word in said]
     glossary, glossed = _glossary(domain), {}
-    alternatives: list[list[tuple[str, ...]]] = [[] for _ in said]
+    concepts: dict[str, Concept] = {}
     at = 0
     while at < len(said):
         spans = range(min(at + LONGEST_PHRASE, len(said)), at, -1)
-        end = next((end for end in spans if tuple(stems[at:end]) in glossary), None)
-        if end:
-            meanings = glossed[" ".join(said[at:end])] = glossary[tuple(stems[at:end])]
-            for each in alternatives[at:end]:
-                each += filter(None, (tuple(terms(meaning)) for meaning in meanings))
-        at = end or at + 1
-    concepts = {
-        term: Concept(word, term, tuple(others))
-        for word, term, others in zip(said, stems, alternatives, strict=True)
-        if word not in _empty_words()
-    }
+        end = next((end for end in spans if tuple(keys[at:end]) in glossary), at + 1)
+        phrase, meanings = " ".join(said[at:end]), glossary.get(tuple(keys[at:end]), [])
+        alternatives = tuple(filter(None, (tuple(terms(meaning)) for meaning in meanings)))
+        # "What goes in" is all empty words, and yet asks for contents.
+        own = terms(phrase) or [term for first in alternatives[:1] for term in first]
+        for term in own:
+            concepts.setdefault(term, Concept(term, alternatives))
+        if meanings:
+            glossed[phrase] = meanings
+        at = end
     return Wording(text, tuple(concepts.values()), glossed)
+
+
+def _shouted(text: str, domain: Domain) -> set[str]:
+    """Acronyms such as ITS, which only their capitals tell from a common word."""
+    capitals = () if text.isupper() else re.findall(r"\b[A-Z]{2,}\b", text)
+    return {word for word in capitals if (word,) in _glossary(domain)}
 
 
 @cache
 def _glossary(domain: Domain) -> dict[tuple[str, ...], list[str]]:
     return {
-        tuple(stem(word) for word in words(phrase)): meanings.split(" | ")
+        (phrase,) if phrase.isupper() else tuple(map(stem, words(phrase))): meanings.split(" | ")
         for phrases, meanings in _glossary_file()[domain].items()
         for phrase in phrases.split(" | ")
     }
