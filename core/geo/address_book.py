@@ -46,7 +46,7 @@ class Street(NamedTuple):
 
     def is_meant_by(self, address: Address) -> bool:
         return any(
-            DamerauLevenshtein.distance(self.name, reading.name) <= _slips_allowed(reading.name)
+            DamerauLevenshtein.distance(self.name, reading.name) <= reading.slips_allowed
             and reading.direction in ("", self.direction)
             and reading.street_type in ("", self.street_type)
             and not _unexplained(reading)
@@ -95,7 +95,7 @@ class AddressBook:
             unexplained = len(_unexplained(reading))
             if reading.name in self._streets:
                 ranked.append(((unexplained, 0), reading, [reading.name]))
-            elif allowed := _slips_allowed(reading.name):
+            elif allowed := reading.slips_allowed:
                 slips = {
                     name: DamerauLevenshtein.distance(name, reading.name, score_cutoff=allowed)
                     for name in self._streets
@@ -222,13 +222,6 @@ class AddressBook:
             return None
         neighbour = self._parcels.get(rows["id"][gap.idxmin()])
         return neighbour.geometry.representative_point() if neighbour else None
-
-
-def _slips_allowed(name: str) -> int:
-    # 27th is never a slip for 28th, and short names are all close to one another.
-    if len(name) < 3 or name[0].isdigit():
-        return 0
-    return 2 if len(name) >= 8 else 1
 
 
 def _unexplained(reading: Reading) -> list[str]:

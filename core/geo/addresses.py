@@ -48,6 +48,7 @@ class Reading:
     name: str  # as `street_key` spells it
     street_type: str
     rest: tuple[str, ...]
+    slips_allowed: int
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,11 @@ class Address:
                 rest = rest[1:] if street_type else rest
                 if rest and not direction and rest[0] in DIRECTIONS and not _is_place(rest):
                     direction, rest = DIRECTIONS[rest[0]], rest[1:]
-                yield Reading(direction, street_key(words[start:end]), street_type, rest)
+                name = street_key(words[start:end])
+                # 27th is never a slip for 28th, nor "S Water" for Water; short names are all alike.
+                is_rigid = len(name) < 3 or name[0].isdigit() or words[start] in DIRECTIONS
+                slips = 0 if is_rigid else 2 if len(name) >= 8 else 1
+                yield Reading(direction, name, street_type, rest, slips)
 
     @property
     def is_elsewhere(self) -> bool:
@@ -110,7 +115,7 @@ def _street_end(text: str, number: re.Match[str]) -> int | None:
         if end > start and spelled[end][0].isdigit():
             break
         end += 1
-    if end == start:
+    if end == start or spelled[start] == "F":  # 3000 s.f.
         return None
     # Milwaukee's numbers start at 100, so "2 tennis court" is no address.
     is_house_number = int(number["number"]) >= 100
@@ -121,7 +126,8 @@ def _street_end(text: str, number: re.Match[str]) -> int | None:
         if last + 1 in types and spelled[last] in (*EVERYDAY_TYPES, "ROAD", "AVENUE"):
             last += 1
         is_named = words[start][1][0].isupper() or spelled[start][0].isdigit()
-        if spelled[last] in EVERYDAY_TYPES and not (is_house_number and (directed or is_named)):
+        signs = [is_house_number, directed or is_named]
+        if not (all(signs) if spelled[last] in EVERYDAY_TYPES else any(signs)):
             return None
     else:
         last = start

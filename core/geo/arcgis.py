@@ -77,6 +77,8 @@ class ArcGIS:
 
     def query(self, service: Service, query: Query, wanted: Iterable[str] = ()) -> gpd.GeoDataFrame:
         """Every matching feature, with those of the wanted fields that the layer has."""
+        if service.optional and not self._is_listed(service.url):
+            return _joined(iter([]), None, service.url)
         layer = self.describe(service.url)
         # One unknown name fails the query, and `*` would bring the parcels' owners.
         names = [layer.fields.get(plain_name(name)) for name in (*service.fields, *wanted)]
@@ -150,6 +152,13 @@ class ArcGIS:
             raise ServiceError(f"{host_of(url)} did not send the image asked for.")
 
         return self._retrying(attempt)
+
+    def _is_listed(self, url: str) -> bool:
+        """Layers come and go: the critical habitat service has had line layers, 1 and 3."""
+        server, _, number = url.rpartition("/")
+        return self._ask(
+            server, {}, lambda reply: int(number) in [x["id"] for x in reply["layers"]]
+        )
 
     def _by_offset(
         self, url: str, request: Json, size: int, id_field: str

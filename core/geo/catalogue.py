@@ -28,6 +28,7 @@ class Service(BaseModel):
     simplify: float = 0
     extent: Bounds | None = None
     coverage: str = ""
+    optional: bool = False
     confidential: bool = False
     mosaic: str = ""
     classes: dict[int, str] = {}

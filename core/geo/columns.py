@@ -69,7 +69,7 @@ def standardise(
 
 def plain_name(field: object) -> str:
     """A field's name without its case or join prefix: `Wetlands.ACRES` is `acres`."""
-    return str(field).rpartition(".")[2].strip().casefold()
+    return slug(str(field).rpartition(".")[2], "_")
 
 
 def _sources(raw: pd.DataFrame, entry: Entry, fields: Mapping[str, str]) -> dict[str, list[str]]:

@@ -13,7 +13,7 @@ from ..settings import Settings
 from .arcgis import ArcGIS, Query
 from .catalogue import Entry, Service, catalogue
 from .columns import plain_name, standardise
-from .errands import Errand, Errands
+from .errands import Errand, Errands, Result
 from .locators import mapbox_places
 from .web import host_of
 
@@ -51,8 +51,8 @@ class Live:
 
 
 def gathered(
-    errands: list[Errand[gpd.GeoDataFrame]], patience: float | None = None
-) -> tuple[list[gpd.GeoDataFrame], str]:
+    errands: list[Errand[Result]], patience: float | None = None
+) -> tuple[list[Result], str]:
     """The answers that came, and why the others did not."""
     answers, failures = [], []
     for errand in errands:
@@ -106,6 +106,7 @@ def check_services(settings: Settings) -> list[ServiceCheck]:
     client = ArcGIS(settings, pauses=())
     locators = catalogue().locators
     targets = [(e.title, service) for e in catalogue().entries for service in e.services]
+    targets = [target for target in targets if not target[1].optional]
     targets.append(("City address locator", Service(url=locators["city"])))
     if settings.mapbox_token:
         targets.append(("Mapbox geocoder", Service(url=locators["mapbox"])))

@@ -1,5 +1,6 @@
 """Milwaukee's parcels, by point, tax key or address."""
 
+from contextlib import suppress
 from dataclasses import replace
 from threading import Lock
 
@@ -72,12 +73,9 @@ class Parcels:
         is_served = parcel.properties.get("served", False)
         if self._live and is_served and (not local or local.partial):
             entry = catalogue().entry("zoning", "zoning_districts")
-            try:
-                zones = self._live.start_all(entry, Query(bounds=parcel.geometry.bounds))[
-                    0
-                ].result()
-            except ServiceError:
-                pass
+            [errand] = self._live.start_all(entry, Query(bounds=parcel.geometry.bounds))
+            with suppress(ServiceError):  # the parcel's own record still names a district
+                zones = errand.result()
         shares = _shares(parcel.geometry, zones) if zones is not None else []
         code = parcel.properties.get("zoning")
         return shares or ([(code, 1.0)] if code else [])

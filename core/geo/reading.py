@@ -133,6 +133,7 @@ def _unpack(path: Path, folder: Path, max_bytes: int) -> list[Path]:
             if name.suffix.lower() in (*PACKED, *SHAPEFILE_PARTS) and not name.name.startswith("."):
                 archive.extract(member, folder)
     files = sorted(file for file in folder.rglob("*") if file.suffix.lower() in PACKED)
+    files = list(filter(Path.is_file, files))
     if not files:
         raise InputError(f"{path.name} holds no shapefile, KML, GeoPackage or GeoJSON.")
     return files
