@@ -10,12 +10,11 @@ from ..law.library import Library
 from .proof_evidence import ID, Evidence, Ledger
 from .proof_figures import CODE, LABEL, Figures, find_figures, plain, without_citations
 from .proof_quotations import QUOTED, is_quoted_from, words_of
+from .proof_support import is_supported, states_a_rule
 from .proof_verdicts import contradicts, has_verdict
 
 MAX_PROSE = 12_000
 TERM_WORDS = 3  # in quotation marks, this few words name a thing and do not quote a rule
-# The share of a rule's words that its evidence must have, with and without an id beside it.
-SHARED_WORDS = {True: 0.4, False: 0.6}
 
 # A reason never repeats what was withheld, since it is shown.
 UNKNOWN_EVIDENCE = "it cites evidence that no tool returned"
@@ -31,7 +30,7 @@ TOO_LONG = "the text ran past the length limit"
 MARKER = re.compile(rf" ?[\[(]{ID.pattern}(?:[,;] ?{ID.pattern})*[\])]| ?\b{ID.pattern}")
 SENTENCE_END = re.compile(rf"[.!?][\"”’)]?(?:{MARKER.pattern})*(?= [\"“(]?[A-Z\d§])")
 ABBREVIATION = re.compile(
-    r"(?:\b(?:[A-Za-z]|sq|sec|ch|sub|par|No|St|Ave?|Blvd|Dr|Mt|Fed|Reg|Pub|Stat|Wis|vs|approx)"
+    r"(?:(?<![\w-])(?:[A-Za-z]|sq|sec|ch|sub|par|No|St|Ave?|Blvd|Dr|Mt|Fed|Reg|Pub|Stat|Wis|vs|approx)"
     r"|\b(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec))$"
 )
 WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S*\w|\b[\w-]{1,63}\.(?:com|org|net|gov|io)\b")
@@ -40,22 +39,10 @@ AS_HISTORY = re.compile(
     r"withdrawn|replaced|former(?:ly)?|no longer|not in force)\b",
     re.I,
 )
-RULE = re.compile(
-    r"\b(?:must|shall|may|can|cannot|need\w*|requir\w+|allow\w*|permit\w*|prohibit\w*|bann?(?:ed)?|"
-    r"barred|exempt\w*|waive\w*|(?:il)?legal|qualif\w+|appl(?:y|ies)|ha(?:ve|s) to|mandatory|"
-    r"optional|entitled|eligible|free to|minimum|maximum|limit\w*)\b",
-    re.I,
-)
 STATED_AS_LAW = re.compile(
     r"\b(?:up to|at (?:least|most)|(?:m(?:ay|ust)|can) be|(?:more|less|fewer) than|allows?|"
     r"requires?|(?:limit|cap|m(?:in|ax)imum)(?: \w+){0,3}) \$?$",
     re.I,
-)
-FILLER = (
-    "about also apply applies because before both cannot code could does each from have here into "
-    "just least likely many means more most much must need needed needs only other rule rules says "
-    "shall should since some still such than that their them then there therefore these they this "
-    "those under what when where which while will with would your"
 )
 
 
@@ -79,8 +66,9 @@ class _Withheld(Exception):
     pass
 
 
-def check_prose(prose: str, ledger: Ledger, library: Library) -> Proof:
-    proof, checker = Proof(), _Checker(ledger, library)
+def check_prose(prose: str, ledger: Ledger, library: Library, *, answers: bool = True) -> Proof:
+    """Prose that asks or declines, and so `answers` nothing, needs support only for a rule."""
+    proof, checker = Proof(), _Checker(ledger, library, answers)
     if len(prose) > MAX_PROSE:
         prose = prose[:MAX_PROSE].rpartition("\n")[0]
         proof.withheld.append(TOO_LONG)
@@ -133,8 +121,8 @@ def _sentences(line: str) -> list[str]:
 
 
 class _Checker:
-    def __init__(self, ledger: Ledger, library: Library) -> None:
-        self.ledger, self.library = ledger, library
+    def __init__(self, ledger: Ledger, library: Library, answers: bool) -> None:
+        self.ledger, self.library, self.answers = ledger, library, answers
         self.user_figures = Figures(*ledger.user_words)
         self.site_figures = Figures(*ledger.site)
         entries = ledger.entries.values()
@@ -173,16 +161,24 @@ class _Checker:
         self._figures(text, sources)
         if any(contradicts(text, finding) for finding in self._verdicts(text, cited)):
             raise _Withheld(CONTRADICTION)
-        self._support(text, sources, bool(cited))
+        if self.answers or states_a_rule(text):
+            texts = [each for entry in sources for each in entry.texts]
+            if not is_supported(text, texts, self.said, cited=bool(cited)):
+                raise _Withheld(UNSUPPORTED)
         return text, cited
 
     def _sections(self, text: str) -> list[Citation]:
+        """Those named outside quotations. One inside is the source's own cross-reference."""
+        statuses = {
+            m.citation: self.library.resolve(m.citation).status for m in find_citations(text)
+        }
+        if "removed" in statuses.values() and not AS_HISTORY.search(text):
+            raise _Withheld(REMOVED_LAW)
+        text = QUOTED.sub(lambda m: m[0] if len(words_of(m[0])) <= TERM_WORDS else "“”", text)
         named = [mention.citation for mention in find_citations(text)]
         for citation in named:
-            status = self.library.resolve(citation).status
+            status = statuses.get(citation, "unknown")
             if status == "removed":
-                if not AS_HISTORY.search(text):
-                    raise _Withheld(REMOVED_LAW)
                 continue
             given = any(citation.contains(section) for section in self.sections)
             # A paragraph of a section that was given must be one that the library can show.
@@ -207,9 +203,7 @@ class _Checker:
         for match in QUOTED.finditer(text):
             words = match[0][1:-1]
             passages = self.ledger.with_passages(cited or self.ledger.results)
-            # A section named inside the quotation is the source's own cross-reference.
-            credited = [c for c in named if c not in {m.citation for m in find_citations(words)}]
-            if source := next((e for e in passages if self._says(e, words, credited)), None):
+            if source := next((e for e in passages if self._says(e, words, named)), None):
                 quoted.append(source)
             elif len(words_of(words)) <= TERM_WORDS and is_quoted_from(
                 words, f"{self.shown}\n{self.said}"
@@ -255,7 +249,7 @@ class _Checker:
         findings = [entry.finding for entry in self.ledger.results if entry.finding]
 
         def nearness(finding: Finding) -> tuple[int, bool]:
-            names = [finding.result.get(key) for key in ("use", "district", "address")]
+            names = [finding.result.get(key) for key in ("use", "use_name", "district", "address")]
             hits = sum(isinstance(name, str) and name.lower() in text.lower() for name in names)
             return hits, any(entry.finding is finding for entry in cited)
 
@@ -270,14 +264,6 @@ class _Checker:
             if nearness(finding) == max(nearness(f) for f in findings if kind(f) == kind(finding))
         ]
 
-    def _support(self, text: str, sources: list[Evidence], cited: bool) -> None:
-        if text.endswith("?") or not RULE.search(text):
-            return
-        wanted = _stems(without_citations(text))
-        held = _stems(" ".join([self.said, *(each for e in sources for each in e.texts)]))
-        if not sources or len(wanted & held) < SHARED_WORDS[cited] * len(wanted):
-            raise _Withheld(UNSUPPORTED)
-
 
 def _is_computed(entry: Evidence) -> bool:
     """What a computed result rests on is always among the answer's citations."""
@@ -286,8 +272,3 @@ def _is_computed(entry: Evidence) -> bool:
 
 def _code(code: str) -> str:
     return code.replace("-", "").lower()
-
-
-def _stems(text: str) -> set[str]:
-    words = set(re.findall(r"[a-z]{4,}", text.lower())) - set(FILLER.split())
-    return {word.removesuffix("s")[:5] for word in words}

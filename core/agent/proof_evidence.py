@@ -46,7 +46,7 @@ class Ledger:
         key = _id(f"{len(self.entries)} {finding.summary}")
         self.entries[key] = Evidence(key, texts, finding.references, finding)
         for reference in finding.references:
-            words = [f"{reference.title}\n{reference.excerpt}", reference.edition]
+            words = [f"{reference.title}\n{reference.excerpt}", reference.edition, reference.status]
             passage = Evidence(passage_id(reference), words, [reference])
             self.entries.setdefault(passage.id, passage)
         return key

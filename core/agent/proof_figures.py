@@ -137,7 +137,7 @@ def without_citations(text: str) -> str:
 def plain(text: str) -> str:
     """One spelling for what looks alike: "1½" is "1 1/2", and invisible characters are gone."""
     text = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", text)
-    text = unicodedata.normalize("NFKC", text).translate(str.maketrans("⁄‐‑–−", "/----"))
+    text = unicodedata.normalize("NFKC", text).translate(str.maketrans("⁄‐‑–−ıİ", "/----iI"))
     return "".join(c for c in text if unicodedata.category(c) != "Cf")
 
 

@@ -9,7 +9,7 @@ from ..briefing import Finding
 from .proof_figures import RATE, Figure, find_figures
 
 SPACES = ("min_spaces", "max_spaces", "bike_long", "bike_short")
-VERDICTS = ("use_status", "pathway", "value", "findings", *SPACES)
+VERDICTS = ("use_status", "pathway", "value", "findings", "shading", "cases", *SPACES)
 
 
 def _any(words: str) -> re.Pattern[str]:
@@ -78,8 +78,17 @@ def contradicts(sentence: str, finding: Finding) -> bool:
     result = finding.result
     if sentence.rstrip(".") in f"{finding.summary}\n{finding.detail}":
         return False
+    if cases := result.get("cases"):  # A lot in two districts: true of both, or of the one named.
+        named = [case for case in cases if str(case.get("district") or "\n") in sentence]
+        return any(
+            contradicts(
+                sentence, finding.model_copy(update={"result": result | case | {"cases": []}})
+            )
+            for case in named or cases
+        )
     return (
         ("use_status" in result and _against_use(sentence, result["use_status"]))
+        or _against_districts(sentence, result.get("shading") or {})
         or ("pathway" in result and _against_pathway(sentence, result["pathway"]))
         or (any(key in result for key in SPACES) and _against_parking(sentence, result))
         or (isinstance(result.get("value"), int | float) and _against_value(sentence, finding))
@@ -121,6 +130,15 @@ def _against_use(sentence: str, status: str) -> bool:
         if wrong:
             return True
     return False
+
+
+def _against_districts(sentence: str, statuses: dict[str, str]) -> bool:
+    return any(
+        _against_use(part, statuses[code])
+        for part in re.split(r";|\bbut\b", sentence)
+        for code in re.findall(r"\w+", part)
+        if code in statuses
+    )
 
 
 def _against_pathway(sentence: str, pathway: str) -> bool:
@@ -183,7 +201,7 @@ def _against_parking(sentence: str, result: dict[str, Any]) -> bool:
         minimum = result.get("min_spaces")
         unnumbered = not any(figure.value for figure in find_figures(clause))
         if minimum is not None and unnumbered and PARKING_DUTY.search(clause):
-            return denied == (minimum > 0)
+            return denied == bool(minimum)
     return False
 
 

@@ -22,8 +22,8 @@ log = logging.getLogger(__name__)
 def call_tools(calls: list[ToolCall], context: Context) -> Generator[Event, None, list[Finding]]:
     """Each call works on its own copy of the conversation, so tools need declare nothing.
 
-    If one of them turns out to select a site, the others were about the wrong place, and the
-    round is run again in order.
+    If one turns out to select a site or remember a fact, those that should have seen it are run
+    again, in order.
     """
     for call in calls:
         yield Event(type="TOOL_CALL", tool=call.name, arguments=call.arguments)
@@ -42,15 +42,18 @@ def call_tools(calls: list[ToolCall], context: Context) -> Generator[Event, None
             yield Event(type="TOOL_RESULT", tool=running[finished].name)
     findings = [future.result() for future in running]
     moved = [n for n, copy in enumerate(copies) if copy.feature_id != conversation.feature_id]
-    if not moved:
-        _merge_memory(conversation, copies)
+    changed = [
+        n for n, copy in enumerate(copies) if n in moved or copy.memory != conversation.memory
+    ]
+    if not changed:
         return findings
-    first = moved[0]
     # A call that only selects comes first wherever it was listed. One that also answers does not:
     # "parking here, and at 12 Oak St" is about two sites.
-    if first == 0 or not has_verdict(findings[first]):
-        restore_state(conversation, copies[first])
-    kept = findings[:1] if first == 0 else []
+    if moved and moved[0] > 0 and not has_verdict(findings[moved[0]]):
+        first, kept = moved[0], []
+    else:
+        first, kept = changed[0], findings[: changed[0] + 1]
+    restore_state(conversation, copies[first])
     return kept + [_call_tool(call, context) for call in calls[len(kept) :]]
 
 
@@ -68,16 +71,6 @@ def failure(error: Exception) -> Finding:
         log.error("A question could not be answered", exc_info=error)
     summary = str(error) if expected else UNEXPECTED
     return Finding(summary=summary, outcome="failed", type="alert", severity="warning")
-
-
-def _merge_memory(conversation: Conversation, copies: list[Conversation]) -> None:
-    before = dict(conversation.memory)
-    for copy in copies:
-        for key in before.keys() - copy.memory.keys():
-            conversation.memory.pop(key, None)
-        conversation.memory.update(
-            {key: kept for key, kept in copy.memory.items() if (key, kept) not in before.items()}
-        )
 
 
 def _call_tool(call: ToolCall, context: Context) -> Finding:

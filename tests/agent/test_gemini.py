@@ -4,7 +4,6 @@ import json
 import logging
 import subprocess
 import sys
-from contextlib import ExitStack
 
 import google.auth
 import pytest
@@ -25,12 +24,10 @@ from core.settings import PROJECT_ROOT
 from tests.servers.gemini import (
     KEY,
     TOKEN,
-    GeminiServer,
     Reply,
     call,
     calls,
     error,
-    parking_script,
     recorded,
     say,
 )
@@ -98,20 +95,6 @@ def citing(prose, passage=None):
         return say(prose.replace("[]", f"[{source['evidence_id']}]"))
 
     return reply
-
-
-@pytest.fixture
-def serve(fresh, monkeypatch):
-    """An agent pointed at a server with this script."""
-    with ExitStack() as stack:
-
-        def serve(script, *, delay=0, workspace=fresh, **environment):
-            server = stack.enter_context(GeminiServer(script, delay=delay))
-            for name, value in (server.environment | environment).items():
-                monkeypatch.setenv(name, value)
-            return Agent(workspace), server
-
-        yield serve
 
 
 @pytest.fixture

@@ -33,7 +33,7 @@ def answer_for(context, arguments):
 
 def remember(context, arguments):
     context.conversation.memory[arguments.to] = True
-    return Finding(summary="kept")
+    return Finding(summary="".join(context.conversation.memory))
 
 
 @pytest.fixture
@@ -114,8 +114,9 @@ def test_a_call_never_races_the_one_that_selects_its_site(run, calls, expected, 
     assert (summary(conversation), conversation.feature_id) == (expected, site)
 
 
-def test_what_parallel_calls_remember_is_all_kept(run):
-    assert run(one_round("remember a", "remember b"))[1].memory == {"a": True, "b": True}
+def test_a_call_sees_what_an_earlier_one_in_its_round_remembered(run):
+    _, conversation = run(one_round("remember a", "remember b"))
+    assert (summary(conversation), conversation.memory) == ("a ab", {"a": True, "b": True})
 
 
 def test_a_broken_or_unknown_tool_fails_alone_with_no_traceback(run, offer):

@@ -39,7 +39,8 @@ def check(fresh):
         "It “shall not exceed 4 feet in height.” {official}",
         'It says "a front yard fence shall not exceed ... in height. No fence may" {official}.',
         "Rear fences can be 6 feet tall {summary}.",
-        "The owner's fence and the neighbours' fences are alike.",
+        "The front yard's fence and the rear yards' fences differ in height {official}.",
+        "Barbed wire is prohibited on a fence {official}.",
         "36 CFR 220.6 was removed {removed}.",
     ],
 )
@@ -78,6 +79,8 @@ def test_what_is_borne_out_is_shown_without_its_ids(check, prose):
         ("Pay at https://fees.example/now {official}.", proof.FALSE_NAME),
         ("You must also obtain written consent from neighbours {official}.", proof.UNSUPPORTED),
         ("Barbed wire is allowed.", proof.UNSUPPORTED),
+        ("A fence may carry barbed wire {official}.", proof.UNSUPPORTED),
+        ("Inspectors never bother about such things.", proof.UNSUPPORTED),
     ],
 )
 def test_what_is_not_is_withheld(check, prose, reason):
@@ -92,6 +95,25 @@ def test_only_the_failing_sentence_goes_and_code_builds_the_citation(check):
     )
     assert checked.text == "A front fence may be 4 feet.\n- No fence may carry barbed wire."
     assert checked.references == [OFFICIAL]
+
+
+def test_a_sentence_can_end_on_a_lettered_section(fresh):
+    ledger = Ledger()
+    ledger.add(Finding(summary="Fences.", references=[passage("295-403-2-a", "Row.", "table")]))
+    checked = check_prose("See 295-403-2-a. It is 9 feet.", ledger, fresh.library)
+    assert checked.text == "See 295-403-2-a."
+
+
+@pytest.mark.parametrize(
+    ("prose", "passes"),
+    [
+        ("I need the address. To count the spaces you need, how big is the shop?", True),
+        ("I can only answer questions about zoning.", True),
+        ("Taverns are legal everywhere, so where is yours?", False),
+    ],
+)
+def test_a_question_needs_no_evidence_unless_it_slips_in_a_rule(fresh, prose, passes):
+    assert (check_prose(prose, Ledger(), fresh.library, answers=False).text == prose) is passes
 
 
 def test_a_term_from_a_summary_loses_its_quotation_marks(check):

@@ -37,6 +37,8 @@ def goes_against(result, sentence):
         (use("special"), "No hearing is needed."),
         (use("limited"), "It is prohibited in this district."),
         (use("limited"), "It is a special use."),
+        ({"shading": {"RT4": "limited", "LB1": "permitted"}}, "It is permitted in LB1 and RT4."),
+        ({"cases": [use("permitted"), use("prohibited")]}, "It is permitted on the lot."),
         (pathway("EA"), "The project qualifies for a categorical exclusion."),
         (pathway("EA"), "If you hurry, the project is categorically excluded."),
         (pathway("EA"), "No environmental assessment is needed."),

@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, TypeVar
 
 from ...briefing import Finding, ToolCall
 from ...errors import ServiceError
 from ...law.library import Library
+from ...zoning.comparing import ANSWER_KEYS, side_by_side
 from ..proof import Proof, check_prose
 from ..proof_evidence import Ledger
 from ..proof_verdicts import has_verdict
@@ -16,7 +18,6 @@ from ..proof_verdicts import has_verdict
 T = TypeVar("T")
 NO_EVIDENCE = "Gemini's reply rested on no evidence, so it was withheld."
 DECLINED = "SiteCite found nothing in its library that answers this."
-SITE_KEYS = {"taxkey", "address", "district", "overlaps"}
 SEVERITIES = ("info", "warning", "critical")
 TARGETS = ("panel_inject", "rail_pulse", "modal_interrupt")
 
@@ -45,12 +46,15 @@ class Outcomes:
         self._results = [*(old for old in self._results if not replaced(old)), new]
 
     def answer(self, prose: str) -> Finding:
-        proof = self._check(prose)
         if not self.ledger.results:
-            if proof.text.endswith("?") and not proof.withheld:
+            if prose.endswith("?") and not self._check(prose).withheld:
                 return self.ask(prose, None)
             raise ServiceError(NO_EVIDENCE)
+        proof = check_prose(prose, self.ledger, self._library)
         finding = self._computed(proof)
+        if finding.outcome != "answered":
+            # The tools reached no answer, so the model has none to explain.
+            return _with_proof(finding, proof)
         if _is_search(finding) and proof.references and proof.opening_stands:
             # A search decides nothing, so the model's reading of it may lead.
             lead, *rest = proof.paragraphs
@@ -102,7 +106,7 @@ class Outcomes:
         return _with_proof(finding, proof)
 
     def _check(self, prose: str) -> Proof:
-        return check_prose(prose, self.ledger, self._library)
+        return check_prose(prose, self.ledger, self._library, answers=False)
 
     def _computed(self, proof: Proof) -> Finding:
         """One finding from all that the tools found, led by what was decided or is still needed."""
@@ -134,13 +138,13 @@ def _merge(leading: list[Finding], beside: list[Finding], troubles: list[str]) -
     main, every = leading[-1], [*leading, *beside]
     result: dict[str, Any] = {}
     for finding in [*beside, *leading]:
-        # Results for two sites or two uses must not be blended into one that is true of neither.
-        same = all(
-            result.get(key, finding.result[key]) == finding.result[key]
-            for key in finding.result.keys() & {"taxkey", "district", "use"}
-        )
-        result = (result if same else {}) | finding.result
-    lists = ("facts", "tables", "attachments", "related", "suggested_actions", "references")
+        result = ({} if _differ(result, finding.result) else result) | finding.result
+    facts = _unique(fact for finding in every for fact in finding.facts)
+    if any(_differ(a.result, b.result) for a, b in combinations(leading, 2)):
+        compared = side_by_side([("", finding) for finding in leading])
+        missing = {"missing": result["missing"]} if "missing" in result else {}
+        result, facts = compared.result | missing, compared.facts
+    lists = ("tables", "attachments", "related", "suggested_actions", "references")
     return _changed(
         main,
         **{name: _unique(item for f in every for item in getattr(f, name)) for name in lists},
@@ -149,10 +153,17 @@ def _merge(leading: list[Finding], beside: list[Finding], troubles: list[str]) -
         notices=[*(notice for finding in every for notice in finding.notices), *troubles],
         steps=[],
         result=result,
+        facts=facts,
         severity=max((finding.severity for finding in every), key=SEVERITIES.index),
         target=max((finding.target for finding in every), key=TARGETS.index),
         geo_reference=next((f.geo_reference for f in [main, *every] if f.geo_reference), None),
     )
+
+
+def _differ(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """Results for two sites or two uses must not be blended into one that is true of neither."""
+    keys = one.keys() & other.keys() & {"taxkey", "district", "use", "pathway", *ANSWER_KEYS}
+    return any(one[key] != other[key] for key in keys)
 
 
 def _is_decided(finding: Finding) -> bool:
@@ -160,7 +171,7 @@ def _is_decided(finding: Finding) -> bool:
 
 
 def _is_search(finding: Finding) -> bool:
-    computed = finding.result.keys() - SITE_KEYS or finding.facts or finding.tables
+    computed = finding.result or finding.facts or finding.tables
     return finding.outcome == "answered" and not computed and not finding.attachments
 
 

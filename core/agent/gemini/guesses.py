@@ -1,8 +1,9 @@
-"""Catching a number that the model made up before a tool turns it into a computed result."""
+"""Catching a fact that the model made up before a tool turns it into a computed result."""
 
 import math
 import re
 from itertools import combinations
+from typing import Any
 
 from ...briefing import ToolCall
 from ..proof_evidence import Ledger, values_in
@@ -23,7 +24,7 @@ MAX_COMBINED = 40  # the user's latest figures, of which any two may be added or
 
 
 def guessed(call: ToolCall, tool: Tool, context: Context, ledger: Ledger) -> list[str]:
-    """The arguments whose numbers came from nowhere. 0 and 1 are how "no" and "a" are passed."""
+    """The arguments that came from nowhere. 0 and 1 are how "no" and "a" are passed."""
     fields = tool.parameters.model_fields
     given = {
         name: value
@@ -36,11 +37,30 @@ def guessed(call: ToolCall, tool: Tool, context: Context, ledger: Ledger) -> lis
         if isinstance(value, int | float) or re.fullmatch(r"\d{1,7}(\.\d+)?", str(value))
     ]
     known = _known(context, ledger) if numbers else set()
-    return [
+    return _guessed_places(given, context, ledger) + [
         name
         for name, number in numbers
         if not any(math.isclose(number, each, rel_tol=0.005) for each in known)
     ]
+
+
+def _guessed_places(arguments: dict[str, Any], context: Context, ledger: Ledger) -> list[str]:
+    """A district from the model's memory, or a neighbor it picked for an address not found."""
+    results = [turn.briefing.result for turn in context.conversation.turns]
+    results += [
+        e.finding.result
+        for e in ledger.results
+        if e.finding and not e.finding.result.get("missing")
+    ]
+    known = " ".join([*ledger.user_words, *ledger.site, *(str(v) for _, v in values_in(results))])
+    names = []
+    district = re.findall(r"[a-z]+|\d+", str(arguments.get("district") or "").lower())
+    if district and not re.search(r"(?<![a-z])" + r"[\s-]?".join(district), known, re.I):
+        names.append("district")
+    house = re.match(r"\d+", str(arguments.get("address") or ""))
+    if house and house[0] not in re.findall(r"\d+", f"{known} {known.replace('-', '')}"):
+        names.append("address")
+    return names
 
 
 def _known(context: Context, ledger: Ledger) -> set[float]:
