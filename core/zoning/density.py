@@ -7,6 +7,7 @@ from math import floor
 from ..briefing import Finding
 from .cells import Cell, all_columns
 from .conditions import standards_for
+from .datafiles import read_toml
 from .districts import District
 from .figures import ROUNDING, counted, exact, written
 from .governing import routes_for
@@ -58,6 +59,8 @@ def count_dwelling_units(request: DimensionRequest, sheet: Worksheet) -> Finding
     if cell_of_use := use_cell(use or "multi-family-dwelling", district):
         name = use_named(cell_of_use.row["use"]).name
         sheet.cite_row(cell_of_use.row, f"{name}, {cell_of_use.column}: {cell_of_use.letter}")
+    else:  # the lakefront table prohibits what it leaves out
+        sheet.cite(*read_toml("approvals.toml")["lakefront"]["citations"])
     if density.cells and not request.lot_area and density.units != 1:
         sheet.explain(f"The minimum lot area per unit is {read(density.cells[0], request).text}.")
         return sheet.asking("What is the lot's area in square feet?", "lot_area")
@@ -70,7 +73,6 @@ def count_dwelling_units(request: DimensionRequest, sheet: Worksheet) -> Finding
         return sheet.finding(f"{district} sets no limit on the number of dwelling units.")
     sheet.fact("Most dwelling units", f"{density.units:,}")
     if not use:
-        sheet.cite(district.citation)
         return sheet.finding(density.reasons[-1])
     routes[0].cite(sheet)
     sheet.explain("Height, setbacks and parking may allow fewer. Accessory units are not counted.")

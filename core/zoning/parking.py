@@ -107,6 +107,7 @@ def _exempt(cars: list[Need], sheet: Worksheet) -> str:
         "downtown districts other than C9A" if district.family == "downtown" else "RED districts"
     )
     sheet.result["min_spaces"] = 0
+    sheet.deciding_text = NUMBER_OF_CARS
     sheet.fact("Car spaces required", "None")
     sheet.steps.append(f"{district} is exempt from the car parking minimums ({NUMBER_OF_CARS}).")
     sheet.cite(

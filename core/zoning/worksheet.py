@@ -17,6 +17,7 @@ class Worksheet:
         self.paragraphs: list[str] = []
         self.notices: list[str] = []
         self.tables: list[Table] = []
+        self.deciding_text = ""  # a citation whose words, not a table's row, give the answer
         self._facts = [Fact(label="District", value=f"{district.code} ({district.name})")]
         self._references: list[Reference] = []
 
@@ -73,7 +74,7 @@ class Worksheet:
             tables=self.tables,
             notices=list(dict.fromkeys(self.notices)),
             result=self.result,
-            references=sorted(self._references, key=lambda each: each.kind != "table"),
+            references=sorted(self._references, key=self._rank),
             steps=self.steps,
             **fields,
         )
@@ -81,6 +82,11 @@ class Worksheet:
     def asking(self, question: str, *missing: str) -> Finding:
         self.result["missing"] = list(missing)
         return self.finding(question, outcome="needs_input")
+
+    def _rank(self, reference: Reference) -> int:
+        if reference.kind == "table":
+            return 1
+        return 0 if reference.id == self.deciding_text else 2
 
     def _compare_editions(self, citation: str, page: int, bundled: str) -> None:
         held = [each for each in self._library.passages(citation) if each.table and each.edition]

@@ -88,6 +88,7 @@ def test_only_a_fact_that_changes_the_answer_is_asked(parking, district, uses, f
 def test_the_downtown_exemption_leaves_the_maximum_open(parking):
     finding = parking("C9F(A)", {"use": CAFE, "floor_area": 2000})
     assert finding.summary == "No car parking spaces are required in C9F(A)."
+    assert "downtown" in finding.references[0].excerpt
     assert "is 7 spaces" in finding.detail and "does not say" in finding.detail
 
 
