@@ -31,7 +31,7 @@ def side_by_side(cases: list[tuple[str, Finding]], lead: str = "") -> Finding:
         {"case": label} | {key: value for key, value in f.result.items() if key not in shared}
         for label, f in cases
     ]
-    lines = [f"{label}: {f.summary}" if label else f.summary for label, f in cases]
+    lines = [_labelled(label, finding.summary) for label, finding in cases]
     answered = any(finding.outcome == "answered" for finding in findings)
     return first.model_copy(
         update={
@@ -53,6 +53,11 @@ def side_by_side(cases: list[tuple[str, Finding]], lead: str = "") -> Finding:
             "attachments": _once(each for f in findings for each in f.attachments),
         }
     )
+
+
+def _labelled(label: str, summary: str) -> str:
+    summary = summary.removeprefix("Yes. ").removeprefix("No. ")
+    return summary if label.lower() in summary.lower() else f"{label}: {summary}"
 
 
 def _once(items: Iterable[T]) -> list[T]:

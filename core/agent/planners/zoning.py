@@ -5,13 +5,16 @@ from ...geo.atlas import Atlas
 from ...geo.feature import Feature
 from ...zoning.site import site_of
 from ...zoning.uses import use_status
-from ...zoning.wording.intent import intent_of
+from ...zoning.wording.intent import OUTBUILDINGS, intent_of
 from ...zoning.wording.reading import Reading, read
 from ..planner import Plan
 from ..tool import Context
 from ..tools.zoning_cards import say
-from .zoning_errands import Errand
+from .zoning_asking import sureness, without_repeating
+from .zoning_errand import Errand, call, call_each
 from .zoning_notes import Notes
+from .zoning_tables import answer_dimension, answer_parking, answer_use
+from .zoning_text import answer_extra, answer_text, search, weigh_against_the_text
 
 INTRODUCTION = (
     "Ask about Milwaukee zoning: whether a use is allowed, how much parking it needs, how tall or "
@@ -19,9 +22,19 @@ INTRODUCTION = (
     "variances. Click a parcel, or type an address or a district such as LB2."
 )
 
+ANSWERS = {
+    "use": answer_use,
+    "where": answer_use,
+    "parking": answer_parking,
+    "bicycle": answer_parking,
+    "dimension": answer_dimension,
+    "extra": answer_extra,
+}
+
 
 def plan(context: Context) -> Plan:
-    notes, reading = Notes.of(context.conversation), read(context.question)
+    notes = Notes.of(context.conversation)
+    reading = read(context.question, is_first=not context.conversation.turns)
     if reading.says("restart"):
         notes = Notes(site=notes.site)
     finding = yield from _answer(context, reading, notes)
@@ -38,6 +51,10 @@ def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
             summary=f"SiteCite holds only the City of Milwaukee's zoning code, so it cannot answer "
             f"for {place}, which has rules of its own.",
             outcome="not_found",
+        )
+    if reading.message.find("off_subject") and not reading.asks("permission", "parking"):
+        return Finding(
+            summary="The zoning code does not cover that.", detail=INTRODUCTION, outcome="not_found"
         )
     located = None
     if reading.address:
@@ -60,12 +77,37 @@ def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
             ToolCall(name="query_zoning_at_point", arguments={"district": reading.unknown_code})
         ]
         return declined
-    finding = yield from Errand(context, reading, notes, site, is_new).run()
+    finding = yield from _run(Errand(context, reading, notes, site, is_new))
     if located:
         finding.notices = [*located.notices, *finding.notices]
     if mended := reading.message.mended:
         finding.steps += [f"Read “{typed}” as “{meant}”." for typed, meant in mended.items()]
     return finding
+
+
+def _run(errand: Errand) -> Plan:
+    notes, intent = errand.notes, errand.notes.intent
+    # One table covers sheds and accessory dwellings on any house lot, so no address is needed.
+    is_accessory = notes.dimension.get("building", "").startswith(("adu", *OUTBUILDINGS))
+    if intent == "dimension" and is_accessory and not errand.districts:
+        return (yield from search(errand))
+    if intent == "text":
+        return without_repeating((yield from answer_text(errand)), notes)
+    if intent in ANSWERS:
+        finding = yield from ANSWERS[intent](errand)
+    elif intent == "overlay":
+        finding = yield from call("check_overlays", layer=notes.overlay)
+    elif intent is None and notes.sizes and not errand.districts and not errand.reading.address:
+        finding = Finding.asking("What will the space be used for?", "use")
+    else:
+        tool = "site_report" if intent == "report" else "query_zoning_at_point"
+        finding = yield from call_each(tool, errand.cases({}))
+    if finding.outcome == "answered":
+        finding.relevance = sureness(errand.reading, is_located=bool(notes.districts))
+    is_plain_parking = intent in ("parking", "bicycle") and bool(notes.uses or errand.districts)
+    if errand.is_new and intent in ANSWERS and intent != "extra" and not is_plain_parking:
+        finding = yield from weigh_against_the_text(errand, finding)
+    return without_repeating(finding, notes)
 
 
 def _is_bare(reading: Reading) -> bool:

@@ -59,7 +59,7 @@ class Notes(BaseModel):
 
     def settle_intent(self, reading: Reading, stated: Intent | None) -> Intent | None:
         """What is being asked now, given what was being asked before."""
-        if stated == "text" and self.waiting and self._answers_us(reading):
+        if stated == "text" and self._answers_us(reading):
             stated = None
         if stated or not reading.subjects:
             return stated or self.intent
@@ -88,11 +88,17 @@ class Notes(BaseModel):
         self.intent = intent
 
     def _answers_us(self, reading: Reading) -> bool:
-        if reading.message.affirmed("topic") or any(word.asked for word in reading.message.words):
-            return reading.says("unsure") and not reading.message.affirmed("topic")
-        return (
-            reading.says("unsure", "yes", "no") or "use" in self.waiting or bool(reading.quantities)
-        )
+        """Whether what looks like a new question is a reply, or varies the last one: "RT4?"."""
+        message = reading.message
+        if message.affirmed("topic") or reading.asks("meaning"):
+            return False
+        varies = reading.dimension or reading.is_located or reading.is_here or reading.quantities
+        if not message.unexplained and (varies or message.find("modifier") or message.find("lot")):
+            is_open = message.words[0].form in ("what", "how") and not reading.says("follow_up")
+            return self.intent in ABOUT_A_USE and self.carries_on(reading) and not is_open
+        if not self.waiting or reading.is_question:
+            return bool(self.waiting) and reading.says("unsure")
+        return bool(reading.says("unsure", "yes", "no") or self.waiting[0] == "use" or varies)
 
     def _take_uses(self, reading: Reading, intent: Intent | None, *, is_new: bool) -> None:
         message, quantities = reading.message, reading.quantities

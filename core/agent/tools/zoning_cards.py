@@ -88,7 +88,13 @@ def uses_called(name: str) -> tuple[list[str], bool]:
         return [name], True
     reading = read(name)
     subject = reading.subjects[0] if reading.subjects else None
-    if subject and not (subject.general and reading.message.unexplained):
+    unexplained, vague = (
+        reading.message.unexplained,
+        subject and (subject.general or subject.choices[1:]),
+    )
+    if subject and not (
+        subject.end - subject.start == 1 and subject.start - 1 in unexplained and vague
+    ):
         return list(subject.choices), True
     try:
         embedder = load_embedder(Settings.from_environment())

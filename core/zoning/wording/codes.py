@@ -19,6 +19,7 @@ _IN = re.compile(r"\b(?:in|its|it's|is|about)\s(?:an?\s|the\s)?$", re.IGNORECASE
 _ZONE = re.compile(r"[\s-](?:zon|district|overlay|lot\b|parcel|land\b|redevel)", re.IGNORECASE)
 _ALSO_WORDS = {"IM", "IS", "RED", "X"}
 _NOT_CODES = {"TIF", "TID", "BID", "ADU", "MY", "THE", "A", "AN", "I", "OK", "EV", "RV", "K", "MKE"}
+_NOT_CODES |= {"AE", "AH", "AO", "V", "VE"}  # FEMA's flood zones
 _CONTEXT = 20  # characters
 
 

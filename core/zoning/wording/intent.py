@@ -6,6 +6,9 @@ a house be?" is a dimension, and "How tall can the fence at my house be?" is for
 
 from typing import Literal
 
+from ...law.citation import find_citations
+from ..datafiles import read_toml
+from ..uses import LAKEFRONT
 from .phrases import Phrase
 from .reading import Reading
 
@@ -22,42 +25,46 @@ Intent = Literal[
     "text",
 ]
 OUTBUILDINGS = ("garage", "shed", "deck", "pergola", "pavilion")
-HOME_USES = (
-    *("family-day-care-home", "day-care-center", "raising-of-livestock", "bed-and-breakfast"),
-    *("accessory-dwelling-unit", "two-family-dwelling", "multi-family-dwelling", "live-work-unit"),
-    *("adult-family-home", "foster-family-home", "rooming-house", "small-wind-energy-system"),
-    "group-home-or-group-foster-home",
-)
+PARKING_USES = ("parking-", "heavy-motor-vehicle-parking")
+IN_THE_ORDINANCE = ("any", "floodplains")  # overlays that the text has more to say about
 HOW = {"how", "when", "who", "why"}
+HELPING_VERBS = {"can", "could", "may", "doe", "do", "must", "will"}
 
 
 def intent_of(reading: Reading) -> Intent | None:
     """None when the message only gives facts, or carries on from the last question."""
-    topics = _topics(reading)
-    if reading.message.find("extra") and not topics and not reading.dimension.get("measure"):
-        if not (_is_proposed(reading) or _is_parking(reading, topics) and reading.subjects):
-            return "extra"
+    message, topics = reading.message, _topics(reading)
+    if find_citations(reading.text) or _names_only_an_overlay(reading):
+        return "text"
     if _is_parking(reading, topics):
-        return "bicycle" if reading.message.affirmed("asks", "bicycle") else "parking"
+        return "bicycle" if message.affirmed("asks", "bicycle") else "parking"
+    if message.find("extra") and not topics and not reading.dimension.get("measure"):
+        if not _is_proposed(reading) and doubt(reading) < 2:
+            return "extra"
     if _is_dimension(reading, topics):
         return "dimension"
     if topics or _names_outbuilding(reading) or _is_home_business(reading):
         return "text"
-    if reading.message.find("overlay") and not (reading.subjects and _is_located(reading)):
-        about_site = reading.message.find("link", "here") or not reading.asks("permission")
-        simple = not reading.message.unexplained and not reading.subjects and not reading.districts
-        return "overlay" if simple and about_site else "text"
-    if reading.asks("meaning") and not reading.asks("permission") and not _is_here(reading):
-        return "text"
+    if message.find("overlay") and not (reading.subjects and reading.is_located):
+        return "overlay" if _is_overlay(reading) else "text"
+    if reading.asks("meaning") and not reading.asks("permission"):
+        return (
+            "zoning"
+            if reading.is_here and reading.asks("zoning") and not doubt(reading)
+            else "text"
+        )
     if reading.subjects and not (reading.asks("report") and reading.subjects[0].general):
         return _about_a_use(reading)
-    if reading.asks("report") and len(reading.message.unexplained) < 2:
-        return "report"
-    if reading.message.unexplained or reading.asks("approval", "parking", "bicycle", "where"):
-        return "text" if _is_question(reading) or not _gives_facts(reading) else None
-    if reading.asks("zoning") and not reading.districts and not reading.unknown_code:
-        return "zoning" if not reading.family else None
-    return None
+    if reading.asks("report") and doubt(reading) <= reading.is_located:
+        return "text" if reading.dimension.get("measure") and not reading.is_located else "report"
+    gives_facts = (
+        reading.is_located or reading.quantities or message.find("lot") or message.find("credit")
+    )
+    if message.unexplained or reading.asks("approval", "conditions", "parking", "bicycle", "where"):
+        return "text" if reading.is_question or not gives_facts else None
+    if reading.asks("zoning") and not (reading.codes or reading.districts or reading.family):
+        return "zoning" if reading.is_here or len(message.words) < 7 else "text"
+    return "text" if reading.is_question and not reading.address else None
 
 
 def doubt(reading: Reading) -> int:
@@ -65,13 +72,29 @@ def doubt(reading: Reading) -> int:
     return sum(place in reading.question for place in reading.message.unexplained)
 
 
+def _names_only_an_overlay(reading: Reading) -> bool:
+    """The lakefront is the one overlay with tables of its own."""
+    return bool(reading.districts) and all(
+        district.family in ("overlay", "floodplain") and district.code != LAKEFRONT
+        for district in reading.districts
+    )
+
+
 def _topics(reading: Reading) -> set[str]:
     message = reading.message
     topics = message.affirmed("topic")
-    if any(m.start in reading.question for m in reading.subjects) and _is_located(reading):
+    if any(m.start in reading.question for m in reading.subjects) and reading.is_located:
         # What comes before a complete question is background.
         topics = [topic for topic in topics if topic.start in reading.question]
-    return {topic.value for topic in topics if not _describes_a_use(reading, topic)}
+    found = {
+        topic.value
+        for topic in topics
+        if not _describes_a_use(reading, topic) and not _is_a_feature(reading, topic)
+    }
+    is_particular = reading.is_located or reading.is_here or reading.says("follow_up")
+    if message.find("general") and not is_particular and not _is_sized(reading):
+        found.add("general")
+    return found
 
 
 def _describes_a_use(reading: Reading, topic: Phrase) -> bool:
@@ -79,68 +102,77 @@ def _describes_a_use(reading: Reading, topic: Phrase) -> bool:
     words = reading.message.words
     return topic.value == "thing" and any(
         0 <= m.start - topic.end < 2
-        and m.role == "proposes"
+        and (m.role == "proposes" or m.typed in ("store", "shop"))
         and words[m.start - 1].form not in ("in", "at", "on", "for", "my")
         for m in reading.subjects
     )
 
 
+def _is_a_feature(reading: Reading, topic: Phrase) -> bool:
+    """In "a duplex with a porch in RT4" the question is still the duplex."""
+    if topic.value != "thing" or not reading.subjects or not reading.is_located:
+        return False
+    subject = reading.subjects[0]
+    between = [word.form for word in reading.message.words[subject.end : topic.start]]
+    is_asked = not subject.general and (_is_proposed(reading) or subject.start < 3)
+    return is_asked and between[:1] in (["with"], ["on"]) and len(between) < 4
+
+
+def _is_sized(reading: Reading) -> bool:
+    units = {quantity.unit for quantity in reading.quantities}
+    return bool(units - {"", "feet", "spaces", "percent", "stories"})
+
+
 def _is_parking(reading: Reading, topics: set[str]) -> bool:
-    message = reading.message
+    message, measure = reading.message, reading.dimension.get("measure")
     if not message.affirmed("asks", "parking", "bicycle"):
         return False
-    sized = any(q.unit not in ("", "feet", "spaces", "percent") for q in reading.quantities)
-    counted = sized and bool(reading.subjects)
-    if reading.subjects and reading.subjects[0].choices[0].startswith(
-        ("parking-", "heavy-motor-vehicle-parking")
-    ):
-        return bool(message.find("asks", "bicycle")) and not topics
-    if counted and _is_located(reading):
-        return not topics & {"thing", "distance"}
+    if reading.subjects and reading.subjects[0].choices[0].startswith(PARKING_USES):
+        return reading.asks("bicycle") and not topics
+    if _is_sized(reading) and (reading.is_located or reading.is_here):
+        return not topics & {"thing", "distance"} and (bool(reading.subjects) or not topics)
     if topics or reading.asks("where", "meaning"):
         return False
-    if reading.dimension.get("measure") not in (
-        None,
-        "lot_area_per_unit",
-        "floor_area",
-        "lot_area",
-    ):
+    if measure not in (None, "lot_area_per_unit", "floor_area", "lot_area"):
         return False
-    if counted:
+    if _is_sized(reading) and reading.subjects:
         return True
-    if reading.dimension.get("measure") == "floor_area" or message.find("edge"):
+    if measure == "floor_area" or message.find("edge"):
         return False
-    wants_a_number = reading.asks("amount") or not _is_question(reading)
     if message.find("credit") and not reading.districts:
         return False  # about the credit itself, or a claim made in passing
-    if reading.subjects and _is_located(reading):
-        return wants_a_number or not doubt(reading)
+    wants_a_number = reading.asks("amount") or not reading.is_question
+    if reading.subjects and reading.is_located:
+        return (wants_a_number and doubt(reading) < 4) or not doubt(reading)
+    if reading.subjects and any(word.form == "how" for word in message.words):
+        return wants_a_number and doubt(reading) < 2
+    if message.find("link", "sets_aside") or message.find("obliges"):
+        return False  # "Must parking be behind the building?"
     return not doubt(reading) and (wants_a_number or not reading.asks("permission"))
 
 
 def _is_dimension(reading: Reading, topics: set[str]) -> bool:
-    measure = reading.dimension.get("measure")
+    message, measure, building = reading.message, reading.dimension.get("measure"), reading.building
     if not measure or topics - {"distance"} or reading.asks("parking", "bicycle"):
         return False
     if "distance" in topics and measure not in ("setbacks", "separation"):
         return False
-    if reading.message.find("overlay") or reading.message.find("extra"):
+    if message.find("overlay") or message.find("extra") or reading.asks("where"):
         return False
-    is_adu = (reading.building or "").startswith("adu")
-    if measure == "separation" and not is_adu:
+    if any(m.choices[0] in _listed("not_buildings") for m in reading.subjects):
         return False
-    if measure == "floor_area" and reading.subjects and reading.subjects[0].rank > 0:
+    if measure == "separation" and not (building or "").startswith("adu"):
+        return False
+    if measure == "floor_area" and reading.subjects and building in ("commercial", "industrial"):
         # A cap on the size of a shop is a condition of the use, and in no dimension table.
-        downtown = any(district.family == "downtown" for district in reading.districts)
-        if reading.building in ("commercial", "industrial") and not downtown:
-            return False
-    if reading.building in OUTBUILDINGS:
+        return any(district.family == "downtown" for district in reading.districts)
+    if building in OUTBUILDINGS:
         return measure in ("height", "sidewall_height", "setbacks", "all") and doubt(reading) < 3
-    if reading.asks("meaning") and not (reading.districts or _is_here(reading) or reading.building):
-        return False
     if reading.districts:
-        return bool(reading.building) or doubt(reading) < 2 - _names_a_stranger(reading)
-    return not doubt(reading) or (bool(reading.building) and doubt(reading) < 2)
+        return bool(building) or doubt(reading) < 3 - 2 * _names_a_stranger(reading)
+    if reading.asks("approval") or (reading.asks("meaning") and not (reading.is_here or building)):
+        return False
+    return not doubt(reading) or (bool(building) and doubt(reading) < 2)
 
 
 def _names_a_stranger(reading: Reading) -> bool:
@@ -152,34 +184,69 @@ def _names_a_stranger(reading: Reading) -> bool:
     )
 
 
+def _is_overlay(reading: Reading) -> bool:
+    """Whether the site is in one, as against what the rules in one are."""
+    message = reading.message
+    layers = {phrase.value for phrase in message.find("overlay")}
+    if reading.subjects and reading.subjects[0].role != "owns":
+        return False
+    if reading.districts or reading.asks("approval", "report") or reading.dimension.get("measure"):
+        return False
+    if layers.isdisjoint(IN_THE_ORDINANCE):
+        return doubt(reading) < 2 + reading.is_here
+    if message.find("link", "sets_aside") or message.words[0].form in HOW:
+        return False
+    if doubt(reading) or reading.asks("permission"):
+        return False
+    is_short = len(message.words) < 5 and not reading.asks("meaning")
+    return reading.is_here or bool(reading.subjects) or is_short or reading.says("follow_up")
+
+
 def _about_a_use(reading: Reading) -> Intent | None:
     subject, message = reading.subjects[0], reading.message
+    allowance = int(bool(reading.districts))  # a named district excuses a stray word
     if reading.asks("where"):
-        in_the_city = not _is_here(reading) and not message.find("edge") and doubt(reading) < 2
-        return "where" if in_the_city and subject.rank > 0 else "text"
+        in_the_city = not reading.is_here and not message.find("edge") and doubt(reading) < 2
+        return "where" if in_the_city and subject.rank > 0 and not reading.districts else "text"
     if reading.dimension.get("measure") or reading.asks("parking", "bicycle"):
-        if (
-            not (_is_proposed(reading) and reading.asks("permission"))
-            and "parking" not in subject.typed
-        ):
-            return "text"
-        if HOW.intersection(word.form for word in message.words):
+        may_be = reading.asks("permission") and (_is_proposed(reading) or reading.is_located)
+        if not (may_be or "parking" in subject.typed) or HOW & {w.form for w in message.words}:
             return "text"
     opening = message.words[reading.question.start].form
-    if opening in HOW and not reading.says("follow_up") and not reading.districts:
+    if opening in HOW and doubt(reading) and not reading.says("follow_up"):
         return "text"
-    in_question = subject.start in reading.question
+    if opening in (*HOW, "what") and not (reading.says("follow_up") or reading.is_located):
+        if not (reading.asks("conditions") and reading.is_here):
+            return "text"
     if subject.role in ("owns", "sets_aside") and message.unexplained:
         return "text" if doubt(reading) or not reading.districts else "use"
-    if not in_question and doubt(reading) > (1 if reading.districts else 0):
+    if _is_the_actor(reading) > allowance:
         return "text"
-    if subject.general and subject.role != "proposes" and doubt(reading) > bool(reading.districts):
+    is_loose = subject.start not in reading.question or (
+        subject.general and not _is_proposed(reading)
+    )
+    if is_loose and doubt(reading) > allowance + (subject.start - 1 in message.unexplained):
         return "text"
     if reading.asks("permission", "approval", "conditions"):
         return "use"
-    if _is_question(reading) and doubt(reading) > bool(reading.districts):
-        return "text"
-    return None
+    if reading.is_question:
+        is_particular = reading.is_located or reading.is_here or _is_proposed(reading)
+        is_terse = len(message.words) - (subject.end - subject.start) < 3
+        return None if (is_particular or is_terse) and doubt(reading) <= allowance else "text"
+    return (
+        "text" if doubt(reading) > 1 and not (reading.is_located or _is_proposed(reading)) else None
+    )
+
+
+def _is_the_actor(reading: Reading) -> int:
+    """In "Can a school put up a backstop?" the use is a given. Counts the words for what it does."""
+    subject, words = reading.subjects[0], reading.message.words
+    if subject.start < 2 or words[subject.start - 2].form not in HELPING_VERBS:
+        return 0
+    clause = words[subject.start].clause
+    return sum(
+        at >= subject.end and words[at].clause == clause for at in reading.message.unexplained
+    )
 
 
 def _names_outbuilding(reading: Reading) -> bool:
@@ -191,38 +258,13 @@ def _names_outbuilding(reading: Reading) -> bool:
 
 def _is_home_business(reading: Reading) -> bool:
     at_home = reading.message.affirmed("modifier", "at_home")
-    return bool(at_home) and not any(m.choices[0] in HOME_USES for m in reading.subjects)
+    return bool(at_home) and not any(m.choices[0] in _listed("at_home") for m in reading.subjects)
 
 
 def _is_proposed(reading: Reading) -> bool:
     return bool(reading.subjects) and reading.subjects[0].role == "proposes"
 
 
-def _is_here(reading: Reading) -> bool:
-    return bool(reading.message.find("link", "here"))
-
-
-def _is_located(reading: Reading) -> bool:
-    return bool(reading.codes or reading.districts or reading.address)
-
-
-def _is_question(reading: Reading) -> bool:
-    words = reading.message.words
-    opens = bool(words) and words[0].form in (
-        *HOW,
-        "what",
-        "can",
-        "is",
-        "do",
-        "doe",
-        "are",
-        "where",
-    )
-    return (opens or any(word.asked for word in words)) and not reading.says("follow_up")
-
-
-def _gives_facts(reading: Reading) -> bool:
-    message = reading.message
-    return bool(
-        _is_located(reading) or reading.quantities or message.find("lot") or message.find("credit")
-    )
+def _listed(name: str) -> list[str]:
+    uses: list[str] = read_toml("wording/uses.toml")[name]
+    return uses

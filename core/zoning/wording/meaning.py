@@ -6,7 +6,7 @@ from functools import cache
 from ...law.embedding import Embedder, Vectors
 from .phrases import use_names
 
-WORTH_OFFERING = 0.5  # cosine similarity
+WORTH_OFFERING = 0.55  # cosine similarity
 MOST_OFFERED = 3
 
 

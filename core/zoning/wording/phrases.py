@@ -3,16 +3,28 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import product
 
 from ..datafiles import read_toml
 from ..uses import all_uses
 from .words import DISTRICT_MARK, Word, base_form, mend, split_words
 
 LONGEST = 9  # words in a phrase
+OBJECT_REACH = 6  # words from a verb to what it acts on
 USE_KINDS = ("use", "general_use", "ambiguous_use")
 # The longest phrase takes its words, but these kinds may lie inside another: "senior apartments".
 WITH_NUMBERS = ("unit", "part", "credit")
-MATCHED_APART = (*WITH_NUMBERS, "link", "talk", "obliges", "bound", "housing", "adu_kind", "near")
+MATCHED_APART = (
+    *WITH_NUMBERS,
+    "general",
+    "link",
+    "talk",
+    "obliges",
+    "bound",
+    "housing",
+    "adu_kind",
+    "near",
+)
 
 
 @dataclass(frozen=True)
@@ -117,8 +129,30 @@ def scan(text: str) -> Message:
     phrases += [
         Phrase("code", "", at, at + 1) for at, w in enumerate(words) if w.form == DISTRICT_MARK
     ]
+    if not any(phrase.kind == "use" for phrase in phrases):
+        phrases += _activities(words)[:1]
     mended = {was.typed: now.form for was, now in zip(typed, words, strict=True) if was != now}
     return Message(words, sorted(phrases, key=lambda phrase: phrase.start), mended)
+
+
+def _activities(words: list[Word]) -> list[Phrase]:
+    """Uses said with a verb, such as "roast coffee" or "rent out power tools"."""
+    found = []
+    for activity in read_toml("wording/uses.toml")["activity"]:
+        verbs = (at for at, word in enumerate(words) if word.form in activity["verbs"])
+        for start, reach, noun in product(verbs, range(1, OBJECT_REACH), activity["nouns"]):
+            thing = words[start + reach] if start + reach < len(words) else None
+            if (
+                thing
+                and thing.clause == words[start].clause
+                and thing.form not in vocabulary().plain
+            ):
+                is_used = words[start + reach - 1].form == "used"
+                for kind, use in vocabulary().meanings.get(thing.form + noun, []):
+                    becomes = read_toml("wording/uses.toml")["becomes"]["used"] if is_used else {}
+                    if kind == "use":
+                        found.append(Phrase(kind, becomes.get(use, use), start, start + reach + 1))
+    return found
 
 
 @cache

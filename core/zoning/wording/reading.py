@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from ...geo.addresses import find_address
 from ..districts import District
@@ -14,6 +15,7 @@ from .sizes import BUILDINGS, Fields, dimension_asked
 
 STREET_TYPES = {"st", "street", "av", "ave", "avenue", "rd", "road", "blvd", "dr", "drive", "style"}
 INDUSTRIAL_GROUPS = ("Industrial", "Storage", "Transportation", "Utility")  # 295-201-302
+QUESTION_WORDS = {"how", "when", "who", "why", "what", "where", "can", "is", "do", "doe", "are"}
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Reading:
     codes: list[Code]
     quantities: list[Quantity]
     mentions: list[Mention]
+    is_first: bool = False  # nothing came before, so "What if" follows up on nothing
 
     @cached_property
     def subjects(self) -> list[Mention]:
@@ -46,7 +49,8 @@ class Reading:
     @property
     def unknown_code(self) -> str | None:
         unknown = (code.typed for code in self.codes if not code.district and not code.family)
-        return None if self.districts else next(unknown, None)
+        named = (self.message.text(p.start, p.end) for p in self.message.find("no_district"))
+        return None if self.districts else next(chain(unknown, named), None)
 
     @property
     def family(self) -> str | None:
@@ -86,24 +90,41 @@ class Reading:
         asked = [place for place, word in enumerate(self.message.words) if word.asked]
         return range(asked[0] if asked else 0, len(self.message.words))
 
+    @property
+    def is_question(self) -> bool:
+        """A question of its own, and not "What about ...?"."""
+        words = self.message.words
+        opens = bool(words) and words[0].form in QUESTION_WORDS
+        return (opens or any(word.asked for word in words)) and not self.says("follow_up")
+
+    @property
+    def is_located(self) -> bool:
+        return bool(self.districts or self.address or self.unknown_code)
+
+    @property
+    def is_here(self) -> bool:
+        return bool(self.message.find("link", "here"))
+
     def asks(self, *cues: str) -> bool:
         return bool(self.message.find("asks", *cues))
 
     def says(self, *cues: str) -> bool:
-        return bool(self.message.find("talk", *cues))
+        said = {phrase.value for phrase in self.message.find("talk", *cues)}
+        return bool(said - {"follow_up"} if self.is_first else said)
 
     def _is_set_aside(self, phrase: Phrase) -> bool:
         return self.message.lead_in(phrase.start, reach=2)[:1] in (["sets_aside"], ["denies"])
 
 
-def read(text: str) -> Reading:
+def read(text: str, *, is_first: bool = False) -> Reading:
     address, rest = "", text
     if span := find_address(text):
         address, rest = text[span[0] : span[1]], f"{text[: span[0]]} here {text[span[1] :]}"
     rest, codes = take_codes(rest)
     message = scan(rest)
     quantities = find_quantities(message)
-    return Reading(text, address, message, codes, quantities, find_mentions(message, quantities))
+    mentions = find_mentions(message, quantities)
+    return Reading(text, address, message, codes, quantities, mentions, is_first)
 
 
 def building_for(use: str) -> str:

@@ -110,10 +110,12 @@ def dimension_asked(message: Message, quantities: list[Quantity]) -> Fields:
     """The fields of a `DimensionRequest` that say which figure is wanted."""
     stated = {_width_beside(message, quantity) for quantity in quantities}
     named = {p.value for p in message.affirmed("measure") if p not in stated}
-    edges = {phrase.value for phrase in message.find("edge")}
+    edges = _edges(message)
     if message.find("side"):
         edges.add("side_setback")
     if edges and (message.find("topic", "distance") or (not named and _says_yard(message))):
+        named.add("setbacks")
+    if edges and "building_depth" in named:  # the depth of a yard
         named.add("setbacks")
     asked: Fields = {}
     if measure := next((each for each in MEASURE_ORDER if each in named), None):
@@ -142,8 +144,22 @@ def dimension_asked(message: Message, quantities: list[Quantity]) -> Fields:
     return asked
 
 
+def _edges(message: Message) -> set[str]:
+    """Leaves out one that says where a building stands: the side setback of a backyard shed."""
+    edges = message.find("edge")
+    asked = [
+        edge
+        for edge in edges
+        if not (message.at(edge.end, "use") or message.at(edge.end, "building"))
+        and message.text(max(edge.start - 2, 0), edge.start) not in ("in my", "in our", "in the")
+    ]
+    return {edge.value for edge in asked or edges}
+
+
 def _says_yard(message: Message) -> bool:
-    return bool(message.find("asks", "amount")) and any(w.form == "yard" for w in message.words)
+    """Asks for "the minimum rear yard" or "combined side yards", not what may go in one."""
+    sized = message.find("asks", "amount") or message.find("edge", "combined_side_setback")
+    return bool(sized) and not message.unexplained and any(w.form == "yard" for w in message.words)
 
 
 def _width_beside(message: Message, quantity: Quantity) -> Phrase | None:

@@ -1,0 +1,146 @@
+"""Answering from the ordinance's text, and checking a doubtful table answer against it."""
+
+from ...briefing import Fact, Finding
+from ...zoning.conditions import standards_for
+from ...zoning.datafiles import read_toml
+from ...zoning.districts import District, all_districts
+from ...zoning.overlays import on_site
+from ...zoning.uses import all_uses, use_named
+from ...zoning.wording.intent import doubt
+from ..planner import Plan
+from .zoning_errand import Errand, call
+from .zoning_tables import answer_parking, answer_use
+
+BUSINESS_VERBS = {"open", "opening", "start", "starting", "run", "running", "operate"}
+POINTING_BACK = {"it", "that", "they", "them", "and"}
+OWN_SUBCHAPTER = ("residential", "commercial", "downtown", "industrial")
+GOOD_MATCH = 0.6  # a passage this relevant is worth showing beside a table
+LONGEST_QUERY = 4000
+
+
+def answer_text(errand: Errand) -> Plan:
+    """Searches the text, unless the unlisted words look like the name of a business."""
+    reading, message = errand.reading, errand.reading.message
+    could_be_a_use = (
+        not (reading.subjects or message.affirmed("topic") or message.find("building"))
+        and not (message.find("overlay") or message.affirmed("modifier", "at_home"))
+        and 0 < len(message.unexplained) < 4
+        and reading.asks("permission", "where")
+    )
+    is_business = any(word.form in BUSINESS_VERBS for word in message.words)
+    is_placed = reading.is_located or reading.is_here or reading.asks("where")
+    if not (could_be_a_use and is_business and is_placed):
+        found = yield from search(errand)
+        if could_be_a_use and is_placed and (use := _use_defined_by(found)):
+            errand.notes.uses, errand.notes.intent = [[use]], "use"
+            finding = yield from answer_use(errand)
+            finding.notices.append("The use was matched by its definition. Check that it is yours.")
+            return finding.model_copy(update={"relevance": found.references[0].relevance / 2})
+        if found.outcome == "answered" or not (could_be_a_use and (is_placed or is_business)):
+            return (yield from _with_the_use(errand, found))
+    errand.notes.intent, errand.notes.uses = "where" if reading.asks("where") else "use", []
+    return (yield from answer_use(errand))
+
+
+def _use_defined_by(found: Finding) -> str | None:
+    best = found.references[0].id if found.outcome == "answered" and found.references else None
+    return next((use.id for use in all_uses() if use.definition == best), None)
+
+
+def _with_the_use(errand: Errand, found: Finding) -> Plan:
+    """A question about some detail of a use also gets told whether the use is allowed at all."""
+    reading = errand.reading
+    subject = reading.subjects[0] if reading.subjects else None
+    if not subject or subject.general or subject.rank < 3 or len(subject.choices) > 1:
+        return found
+    if len(reading.districts) != 1 or not reading.asks("permission") or found.outcome != "answered":
+        return found
+    tabled = yield from call(
+        "check_use", use=subject.choices[0], district=reading.districts[0].code
+    )
+    if status := tabled.result.get("use_status"):
+        label = f"{tabled.result['use_name']} in {reading.districts[0]}"
+        found.facts.append(Fact(label=label, value=f"{status.capitalize()} use"))
+        found.result |= {"use": subject.choices[0], "use_status": status}
+        found.references += tabled.references[:1]
+    return found
+
+
+def search(errand: Errand) -> Plan:
+    reading, notes, turns = errand.reading, errand.notes, errand.context.conversation.turns
+    query = reading.text.replace(reading.address, "my lot") if reading.address else reading.text
+    about, has_subject = "", reading.message.unexplained or reading.message.find("topic")
+    if not errand.is_new and not has_subject and (reading.is_located or reading.is_here):
+        query = notes.question  # the same question, of another place
+    elif not errand.is_new:
+        about = notes.question
+    elif turns and POINTING_BACK.intersection(word.form for word in reading.message.words):
+        about = turns[-1].question
+    arguments = {"query": query[:LONGEST_QUERY], "about": about, "prefer": _prefer(errand)}
+    finding = yield from call("query_rag", **arguments)
+    if errand.districts:
+        finding.result.setdefault("district", errand.districts[0].code)
+    return on_site(finding, errand.own_site, explain=False) if errand.own_site else finding
+
+
+def weigh_against_the_text(errand: Errand, tabled: Finding) -> Plan:
+    """Where words fit no table, or no site is known, see whether a passage does better."""
+    reading, doubts = errand.reading, doubt(errand.reading)
+    wants_a_site = tabled.result.get("missing", [""])[0] in ("address", "district")
+    if wants_a_site and not doubts and (reading.is_here or reading.address):
+        return tabled
+    if not (wants_a_site or (doubts and tabled.outcome == "answered")):
+        return tabled
+    found = yield from search(errand)
+    relevant = [each for each in found.references if each.relevance >= GOOD_MATCH]
+    if found.outcome != "answered" or not relevant:
+        return tabled
+    proposed = any(subject.role == "proposes" for subject in reading.subjects)
+    is_sure = not doubts or reading.districts or (proposed and doubts < 3)
+    if not is_sure and (wants_a_site or doubts > 1):
+        return found
+    if wants_a_site:
+        tabled.detail = f"In general: {found.summary}"
+        tabled.references = found.references
+    else:
+        cited = {reference.id for reference in tabled.references}
+        tabled.references[3:3] = [each for each in relevant if each.id not in cited][:2]
+    return tabled
+
+
+def answer_extra(errand: Errand) -> Plan:
+    """An add-on such as outdoor seating, answered in the light of the project so far."""
+    notes, library = errand.notes, errand.context.library
+    extra = read_toml("wording/answers.toml")["extra"]["outdoor_seating"]
+    finding = (
+        on_site(Finding(summary=""), errand.own_site) if errand.own_site else Finding(summary="")
+    )
+    if notes.uses and errand.districts:
+        notes.intent = "parking"
+        parked = yield from answer_parking(errand)
+        finding = parked if parked.outcome == "answered" else finding
+    cited = [reference for each in extra["citations"] if (reference := library.reference(each))]
+    finding.summary = f"{extra['summary']} {finding.summary}".strip()
+    finding.detail = f"{extra['detail']}\n\n{finding.detail}".strip()
+    seen = {(each.id, each.kind) for each in cited}
+    finding.references = cited + [r for r in finding.references if (r.id, r.kind) not in seen]
+    return finding
+
+
+def _prefer(errand: Errand) -> list[str]:
+    """What governs the district, or failing that the family of districts the words suggest."""
+    reading, districts = errand.reading, errand.districts
+    uses = [use_named(mention.choices[0]) for mention in reading.subjects[:1]]
+    conditions = [s.citation for d in districts for use in uses for s in standards_for(use, d)]
+    family = None if reading.districts else reading.family
+    if not districts and not family and uses and uses[0].group == "Residential":
+        family = "residential"
+    if family and all(district.family != family for district in districts):
+        districts, conditions = [next(d for d in all_districts() if d.family == family)], []
+    return list(dict.fromkeys([*map(_governing, districts), *conditions]))[:20]
+
+
+def _governing(district: District) -> str:
+    """Subchapters 5 to 8 each govern a family; later ones give a district a section."""
+    section = "-".join(district.citation.split("-")[:2])
+    return section[: len("295-5")] if district.family in OWN_SUBCHAPTER else section
