@@ -14,6 +14,7 @@ from .proof_support import is_supported, states_a_rule
 from .proof_verdicts import contradicts, has_verdict
 
 MAX_PROSE = 12_000
+MAX_SENTENCE = 1_200  # A model stuck in a loop writes one without end.
 TERM_WORDS = 3  # in quotation marks, this few words name a thing and do not quote a rule
 
 # A reason never repeats what was withheld, since it is shown.
@@ -140,6 +141,8 @@ class _Checker:
 
     def check(self, sentence: str, nearby: list[str]) -> tuple[str, list[Evidence]]:
         """The sentence as it may be shown, and what it rests on."""
+        if len(sentence) > MAX_SENTENCE:
+            raise _Withheld(TOO_LONG)
         entries, own = self.ledger.entries, ID.findall(sentence)
         if any(key not in entries for key in own):
             raise _Withheld(UNKNOWN_EVIDENCE)

@@ -78,6 +78,7 @@ def test_what_is_borne_out_is_shown_without_its_ids(check, prose):
         ("The same fence goes in RT9 {official}.", proof.FALSE_NAME),
         ("Pay at https://fees.example/now {official}.", proof.FALSE_NAME),
         ("You must also obtain written consent from neighbours {official}.", proof.UNSUPPORTED),
+        pytest.param("4, " * 500, proof.TOO_LONG, id="endless"),
         ("Barbed wire is allowed.", proof.UNSUPPORTED),
         ("A fence may carry barbed wire {official}.", proof.UNSUPPORTED),
         ("Inspectors never bother about such things.", proof.UNSUPPORTED),
