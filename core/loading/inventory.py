@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..briefing import Domain, LawStatus
 from ..geo.catalogue import catalogue as layer_catalogue
-from ..law.authorities import authorities
+from ..law.authorities import Authority, authorities
 from ..law.citation import Citation
 from ..shelf import Manifest, Source
 from .sources import GROUPS, CfrPart, CodeTitle, Directive, Subchapter, sources
@@ -66,15 +66,19 @@ def _law(group: str, domain: Domain, name: str, subject: str, link: str = "") ->
         return Listing(group, domain, name, subject * (subject != name))
     authority = authorities().covering(name)
     standing = authorities().text_status(name)
-    note = authority.note if authority and standing != "in_force" else ""
+    note = _note(authority) if authority else ""
     return Listing(group, domain, name, subject, None, standing, note, link or citation.url)
+
+
+def _note(authority: Authority) -> str:
+    return authority.note + f" Unverified basis: {authority.basis}" * bool(authority.basis)
 
 
 def _removed_law(listed: list[Listing]) -> list[Listing]:
     cited = filter(None, (Citation.parse(listing.name) for listing in listed))
     parts = {citation.part for citation in cited}
     return [
-        Listing(REMOVED_LAW, citation.domain, each.citation, standing="removed", note=each.note)
+        Listing(REMOVED_LAW, citation.domain, each.citation, standing="removed", note=_note(each))
         for each in authorities().authority
         if each.status == "removed"
         and (citation := Citation.parse(each.citation))

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, get_args
 
-from ..errors import InputError, SiteCiteError
+from ..errors import InputError, ServiceError, SiteCiteError
 from ..geo.shelving import shelve_layer
 from ..law.shelving import open_shelved, shelve_document
 from ..settings import Settings
@@ -34,6 +34,7 @@ from .sources import (
 # Neither of the last two is a failure: the City's site is expected to refuse, and a withdrawn
 # chapter to vanish.
 Status = Literal["added", "updated", "unchanged", "failed", "refused", "withdrawn"]
+ORDINARY_LOSS = 20  # records; a small layer can halve when a few districts expire
 
 
 @dataclass(frozen=True)
@@ -186,6 +187,7 @@ class _Run:
             domain=item.domain,
             origin="sync",
         )
+        _check_not_cut_short(new, held)
         for source in held:
             # An upload stays: it may be the only copy, and it is the user's to remove.
             if source.key != new.key and source.origin == "import" and source.details["partial"]:
@@ -193,6 +195,17 @@ class _Run:
         same = any(source.folder == new.folder for source in held)
         status: Status = "unchanged" if same else "updated" if held else "added"
         return [Outcome(item.name, status, records(new))]
+
+
+def _check_not_cut_short(new: Source, held: list[Source]) -> None:
+    """A daily export that stopped part way is a valid file, and would be taken as complete."""
+    for old in held:
+        lost = old.details["features"] - new.details["features"]
+        if old.origin == "sync" and lost > max(new.details["features"], ORDINARY_LOSS):
+            raise ServiceError(
+                f"Only {records(new)} came, where the last sync had {records(old)}. If that is "
+                "right, remove the layer on the Library page and sync again."
+            )
 
 
 def _setback(item: Item, name: str, error: Exception) -> Outcome:

@@ -18,7 +18,7 @@ Upload = tuple[str, bytes]  # the name the browser gave, and the content
 
 
 def add_documents(
-    settings: Settings, uploads: Sequence[Upload], domain: Domain, edition: str = ""
+    settings: Settings, uploads: Sequence[Upload], domain: Domain | None, edition: str = ""
 ) -> list[tuple[Change, Source]]:
     """All of them, or none."""
     with Shelf(settings.home).update() as update:

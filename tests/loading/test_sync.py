@@ -1,11 +1,17 @@
+import json
 import os
 import subprocess
 import sys
 import threading
 
+import geopandas as gpd
+import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
+from core.cli import app
 from core.errors import InputError
+from core.geo.atlas import Atlas
 from core.law.library import Library
 from core.loading import downloads
 from core.loading.importing import import_paths
@@ -13,13 +19,19 @@ from core.loading.sources import sources
 from core.loading.sync import report, sync
 from core.settings import PROJECT_ROOT, Settings
 from core.shelf import Shelf
+from tests.servers.arcgis import error, square
 from tests.servers.dashboard import free_port
 from tests.servers.publishers import (
+    ADDRESS,
+    ADDRESS_INDEX,
+    OWNER,
+    TAXKEY,
     Publishers,
     Reply,
     cfr_part,
     chapter_file,
     code_title,
+    parcel_archive,
     redirect,
     web_page,
     zipped,
@@ -31,6 +43,7 @@ SOIL_PAGE = "2550-soil-management"
 @pytest.fixture
 def publishers(monkeypatch):
     monkeypatch.setattr(downloads, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr("core.law.shelving.load_embedder", lambda settings: None)  # for speed
     with Publishers() as server:
         yield server
 
@@ -53,16 +66,13 @@ def keys(settings):
     return {source.key for source in Shelf(settings.home).manifest().sources}
 
 
+def environment(settings):
+    mirror = {"SITECITE_MIRROR": settings.mirror, "SITECITE_LIVE": "1"}
+    return mirror | {"SITECITE_HOME": str(settings.home)}
+
+
 def command(settings, *arguments):
-    variables = {"SITECITE_HOME": str(settings.home), "SITECITE_MIRROR": settings.mirror}
-    return subprocess.Popen(
-        [sys.executable, "-m", "core.cli", "sync", *arguments],
-        env=os.environ | variables | {"SITECITE_LIVE": "1"},
-        cwd=PROJECT_ROOT,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-    )
+    return CliRunner().invoke(app, ["sync", *arguments], env=environment(settings))
 
 
 def test_the_federal_law_is_fetched_with_part_1b_first(live, publishers):
@@ -163,7 +173,7 @@ def test_a_silent_host_is_asked_once_and_other_hosts_still_are(live, publishers,
 def test_with_no_network_each_source_says_so(tmp_path):
     nowhere = Settings(home=tmp_path, mirror=f"http://127.0.0.1:{free_port()}", live=True)
 
-    outcomes = sync(nowhere, ["nepa", "ordinance"])
+    outcomes = sync(nowhere)
 
     assert all(each.status == "failed" and "cannot be reached" in each.note for each in outcomes)
     assert not keys(nowhere)
@@ -187,8 +197,11 @@ def test_a_killed_sync_leaves_the_old_library_and_the_next_one_finishes(live, pu
 
     publishers.answer("part=402", stall, times=1)
 
-    with command(live, "--only", "7 CFR 1b", "50 CFR 402") as process:
-        assert reached.wait(60)
+    arguments = [sys.executable, "-m", "core.cli", "sync", "--only", "7 CFR 1b", "50 CFR 402"]
+    no_model = {"HF_HUB_OFFLINE": "1", "SITECITE_MODEL_CACHE": str(live.home / "models")}
+    variables = os.environ | environment(live) | no_model
+    with subprocess.Popen(arguments, env=variables, cwd=PROJECT_ROOT) as process:
+        assert reached.wait(120)
         process.kill()
     over.set()
 
@@ -199,15 +212,14 @@ def test_a_killed_sync_leaves_the_old_library_and_the_next_one_finishes(live, pu
 
 def test_the_command_reports_and_exits_non_zero_only_for_a_failure(live, publishers):
     refused = command(live, "--only", "ordinance")
-    assert "CH295-sub4.pdf" in refused.communicate()[0]
-    assert refused.returncode == 0
+    assert "CH295-sub4.pdf" in refused.stdout
+    assert refused.exit_code == 0
 
     publishers.answer("part=402", Reply(status=404))
     failed = command(live, "--only", "7 CFR 1b", "50-cfr-402")
-    said, progress = failed.communicate()
-    assert failed.returncode == 1
-    assert said.splitlines()[-1] == "1 added, 1 failed"
-    assert progress.splitlines() == ["[1/2] 7 CFR 1b", "[2/2] 50 CFR 402"]
+    assert failed.exit_code == 1
+    assert failed.stdout.splitlines()[-1] == "1 added, 1 failed"
+    assert failed.stderr.splitlines() == ["[1/2] 7 CFR 1b", "[2/2] 50 CFR 402"]
 
 
 @pytest.mark.parametrize("name", ["7 C.F.R. part 1b", "7-cfr-1b", "7 cfr"])
@@ -319,3 +331,76 @@ def test_published_files_replace_their_imported_copies(live, publishers, shared)
 
     assert done == dict.fromkeys(before, "unchanged")
     assert keys(live) == before
+
+
+def offline_atlas(settings):
+    return Atlas.open("zoning", Shelf(settings.home), settings.model_copy(update={"live": False}))
+
+
+def test_synced_maps_answer_with_no_network_and_hold_no_owner(live):
+    assert set(statuses(live, "maps").values()) == {"added"}
+
+    atlas = offline_atlas(live)
+    parcel = atlas.geocode(ADDRESS).parcel
+    assert (parcel.id, parcel.properties["zoning"]) == (TAXKEY, "LB2")
+    inside = {each.overlap.layer: each.overlap for each in atlas.overlaps(parcel.geometry)}
+    assert inside["historic_districts"].name == "Local historic district: Made up"
+    assert {overlap.status for overlap in inside.values()} == {"overlap"}
+    assert {each.overlap.status for each in atlas.overlaps(square((-87.95, 43.1)))} == {"clear"}
+    stored = [pd.read_parquet(file).to_string() for file in live.home.rglob("*.parquet")]
+    assert stored and not any(OWNER in table for table in stored)
+    assert set(statuses(live, "maps").values()) == {"unchanged"}
+
+
+def test_a_synced_layer_replaces_a_partial_import(live, tmp_path):
+    old = gpd.GeoDataFrame({"TAXKEY": ["9990001000"]}, geometry=[square((-87.95, 43.1))], crs=4326)
+    old.to_parquet(tmp_path / "some.parquet")
+    import_paths([tmp_path / "some.parquet"], live, layer="parcels")
+
+    assert statuses(live, "parcels") == {"parcels": "updated"}
+    assert list(offline_atlas(live).frame("parcels")["id"]) == [TAXKEY]
+    assert len(keys(live)) == 1
+
+
+@pytest.mark.parametrize(
+    ("layer", "address", "reply", "cause"),
+    [
+        ("parcels", "tax.zip", Reply(parcel_archive("Zone")), "FK_Zoning"),
+        ("parcels", "tax.zip", Reply(parcel_archive()[:-40]), "not a zipped shapefile"),
+        ("addresses", "mai.csv", Reply(b"Service unavailable"), "TAXKEY"),
+        ("addresses", "mai.csv", Reply(ADDRESS_INDEX.splitlines()[0]), "no usable rows"),
+        ("historic_districts", "/18/query", Reply(json.dumps(error(400, "No")).encode()), "400"),
+        ("neighborhoods", "/4/query", Reply(b'{"features": []}'), "no features"),
+    ],
+    ids=["renamed field", "cut zip", "error text", "header only", "one service down", "empty"],
+)
+def test_a_faulty_layer_leaves_the_old_one(live, publishers, layer, address, reply, cause):
+    sync(live, [layer])
+    before = Shelf(live.home).manifest()
+    publishers.answer(address, reply)
+
+    (outcome,) = sync(live, [layer])
+
+    assert outcome.status == "failed" and cause in outcome.note
+    assert before.sources and Shelf(live.home).manifest() == before
+
+
+def test_an_export_that_stopped_part_way_is_not_taken(live, publishers):
+    rows = "".join(f"{TAXKEY},{number},,N,SAMPLE,ST\n" for number in range(200, 300))
+    publishers.answer("mai.csv", Reply(ADDRESS_INDEX + rows.encode()), times=1)
+    sync(live, ["addresses"])
+
+    assert "Only 1 record came" in sync(live, ["addresses"])[0].note
+    assert Shelf(live.home).manifest().sources[0].details["features"] == 101
+
+
+def test_a_silent_map_server_is_not_asked_for_each_layer(live, publishers, monkeypatch):
+    monkeypatch.setattr(downloads, "READ_SECONDS", 1)
+    over = threading.Event()
+    publishers.answer("milwaukeemaps", lambda: over.wait(20) and None)
+
+    done = statuses(live, "floodplains", "neighborhoods", "overlay_zones")
+    over.set()
+
+    assert set(done.values()) == {"failed"}
+    assert len(publishers.requests) == 1

@@ -21,12 +21,15 @@ from urllib.parse import parse_qs, urlsplit
 
 import docx
 import geopandas as gpd
-import shapely
+import httpx
 
+from core.geo.catalogue import catalogue
 from core.loading.sources import sources
+from tests.servers.arcgis import ArcGISServer, square
 
 USLM = "http://xml.house.gov/schemas/uslm/1.0"
 TAXKEY, ADDRESS, OWNER = "0010001000", "100 N SAMPLE ST", "PRIVATE PERSON"
+SITE = (-87.91, 43.04)  # the one parcel, which lies in every overlay
 ADDRESS_INDEX = f"TAXKEY,HSE_NBR,SFX,DIR,STREET,STTYPE\n{TAXKEY},100,,N,SAMPLE,ST\n".encode()
 
 
@@ -96,16 +99,19 @@ def chapter_file(citation):
 def parcel_archive(zoning_field="FK_Zoning"):
     columns = {"Taxkey": TAXKEY, zoning_field: "LB2", "OwnerName1": OWNER}
     columns |= {"StreetNumb": "100", "StreetDire": "N", "StreetName": "SAMPLE", "StreetType": "ST"}
-    outline = shapely.box(-87.9100, 43.0400, -87.9096, 43.0403)
-    frame = gpd.GeoDataFrame([columns], geometry=[outline], crs=4326).to_crs(32054)
+    frame = gpd.GeoDataFrame([columns], geometry=[square(SITE, 0.0002)], crs=4326).to_crs(32054)
     with TemporaryDirectory() as folder:
         frame.to_file(Path(folder) / "ParcelPolygonTax.shp")
         return zipped({file.name: file.read_bytes() for file in sorted(Path(folder).iterdir())})
 
 
 class Publishers:
-    def __init__(self, maps=None):
-        self.maps = maps  # the address of a loopback ArcGIS server, to pass its requests on to
+    def __init__(self):
+        self.maps = ArcGISServer()  # is passed the requests for every other host
+        for entry in catalogue().of("zoning"):
+            if entry.role == "overlay" and entry.services:
+                name = (*entry.services[0].fields, "NAME")[0]
+                self.maps.layer(entry.name, domain="zoning").add(square(SITE), **{name: "Made up"})
         self.date, self.release = "2026-08-10", "119-100"
         self.words = defaultdict(lambda: "The official shall count each marmot twice.")  # by part
         self.requests = []
@@ -113,7 +119,9 @@ class Publishers:
         self._faults = []
 
     def __enter__(self):
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self.maps.__enter__()
+        self._client = httpx.Client(trust_env=False)
+        self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.publishers = self
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
         self.url = f"http://127.0.0.1:{self._http.server_port}"
@@ -123,6 +131,8 @@ class Publishers:
     def __exit__(self, *raised):
         self._http.shutdown()
         self._http.server_close()
+        self._client.close()
+        self.maps.__exit__()
 
     def answer(self, fragment, reply, times=None):
         """Give `reply` to addresses holding `fragment`. A function may return None to let it by."""
@@ -149,7 +159,12 @@ class Publishers:
             "data.milwaukee.gov": lambda url, _: redirect(f"https://storage.example{url.path}"),
             "storage.example": self._storage,
         }.get(parts.hostname)
-        return (host and host(parts, headers)) or Reply(web_page().body, 404)
+        return (host or self._map_service)(parts, headers) or Reply(web_page().body, 404)
+
+    def _map_service(self, url, headers):
+        address = f"{self.maps.url}/{url.netloc}{url.path}?{url.query}"
+        reply = self._client.get(address)
+        return Reply(reply.content, reply.status_code)
 
     def _ecfr(self, url, headers):
         if url.path.endswith("/titles.json"):
@@ -188,6 +203,10 @@ class Publishers:
 
     def _storage(self, url, headers):
         return Reply(parcel_archive() if url.path.endswith(".zip") else ADDRESS_INDEX)
+
+
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 128
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -65,7 +65,13 @@ def apply(change: Callable[[Settings], Changes]) -> None:
 
 def _add_documents(turn: int) -> None:
     st.subheader("Add documents", anchor=False)
-    domain = domain_choice("document_domain")
+    # No default: the law says which it is, and a forest plan must not slip into zoning unasked.
+    domain = st.segmented_control(
+        "Domain, for a document of your own",
+        list(DOMAINS),
+        format_func=DOMAINS.__getitem__,
+        key="document_domain",
+    )
     files = st.file_uploader(
         "The City's PDFs, a forest plan or a regional supplement",
         type=DOCUMENT_SUFFIXES,

@@ -66,7 +66,7 @@ def browse_view() -> None:
         "Section", sections, format_func=lambda each: _caption(each, sections[each])
     )
     if section:
-        _section_view(section, sections[section], source.edition)
+        _section_view(section, sections[section])
 
 
 def domain_choice(key: str) -> Domain:
@@ -96,11 +96,12 @@ def _caption(section: str, passages: list[Passage]) -> str:
     return section if heading in section else f"{section} {heading}"
 
 
-def _section_view(section: str, passages: list[Passage], edition: str) -> None:
+def _section_view(section: str, passages: list[Passage]) -> None:
+    about = [*passages[0].headings, passages[0].edition]
     authority = authorities().covering(section)
     standing = authorities().text_status(section)
     with st.container(horizontal=True, vertical_alignment="center"):
-        show(tag("p", " · ".join(filter(None, [*passages[0].headings, edition])), style="quiet"))
+        show(tag("p", " · ".join(filter(None, about)), style="quiet"))
         reference = services.workspace().library.reference(section)
         if reference and st.button("Open passage", icon=":material/article:", size="small"):
             open_passage(reference)

@@ -6,6 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.exports.text import STATUS_LABELS
+from core.law.authorities import authorities
 from core.loading.inventory import Listing, inventory
 from core.loading.sources import GROUPS
 
@@ -41,7 +42,10 @@ def sources_view() -> None:
         _group(name, list(members), workspace.settings.live, opened=bool(wanted))
         for name, members in groupby(shown, key=lambda listing: listing.group)
     ]
-    show(*groups)
+    checked = (
+        f"Standing is as last researched, on {authorities().checked}. Sync does not update it."
+    )
+    show(*groups, tag("p", checked, style="quiet"))
 
 
 def link(text: str, url: str) -> str:
