@@ -19,7 +19,7 @@ from .measure import to_degrees, to_metres
 MAX_CANDIDATES = 5
 NEIGHBOURING = 100  # house numbers: a block
 SETBACK_METRES = 25  # from a street's centre line to the middle of a usual lot
-ASIDES = {"REAR", "UPPER", "LOWER", "FRONT", "DOWNTOWN", "IN", "CITY", "OF"}
+ASIDES = {"REAR", "UPPER", "LOWER", "FRONT", "DOWNTOWN", "IN", "CITY", "OF", "PLEASE", "THANKS"}
 COLUMNS = ["id", "number", "last_number", "suffix", "unit", "zip", "line", "is_main"]
 
 
@@ -74,7 +74,7 @@ class AddressBook:
             match = self._on_streets(address, reading, streets, is_exact)
             if match:
                 return match
-        return AddressMatch("not_found", message="No street of that name is known.")
+        return AddressMatch("not_found", message="No Milwaukee street of that name is known.")
 
     def by_tax_key(self, tax_key: str) -> Feature | None:
         """The parcel, or a point beside its street if only the address index has it."""
@@ -134,7 +134,8 @@ class AddressBook:
             message = f"More than one parcel fits: {keys}. Which do you mean?"
             return AddressMatch("ambiguous", None, sites, message)
         listed = f"{address.number} {rows['line'].iloc[0]}"
-        notes = [] if is_exact else [f"Read as {listed}."]
+        is_as_typed = is_exact and Street.of(rows["line"].iloc[0]).is_meant_by(address)
+        notes = [] if is_as_typed else [f"Read as {listed}."]
         if listed != sites[0].name:
             notes.append(f"{listed} is on the parcel listed as {sites[0].name}.")
         if sites[0].properties.get("outline") is False:
@@ -191,7 +192,7 @@ class AddressBook:
                 neighbours.setdefault(site.id, site)
         candidates = [*elsewhere, *list(neighbours.values())[:3]][:MAX_CANDIDATES]
         street = streets[0].line if len(streets) == 1 else " ".join(address.words)
-        problem = f"{address.number} {street} is not a known address."
+        problem = f"{address.number} {street} is not a known address in the City of Milwaukee."
         message = did_you_mean(candidates, problem) if candidates else problem
         return AddressMatch("ambiguous" if elsewhere else "not_found", None, candidates, message)
 

@@ -31,9 +31,11 @@ UNIT = re.compile(_UNIT, _FLAGS)
 NUMBER = re.compile(rf"(?<![\w$.#/-])(?<!\d,){_NUMBER},?\s+", _FLAGS)
 WORD = re.compile(r"\s{0,3}([a-z][a-z'’-]*|\d{1,3}(?:st|nd|rd|th)?\b)\.?", re.IGNORECASE)
 TAIL = re.compile(
-    rf"""\.?(?:,?\s{{0,3}}{_UNIT})?
+    rf"""\.?(?:\s(?-i:[NS][EW])\b)?(?:,?\s{{0,3}}{_UNIT})?
     (?P<place>,?\s{{1,3}}(?:in\s)?(?:milw[a-z]*|mke|{either(OTHER_PLACES)})\b
-       |,\s{{0,3}}[a-z]+(?:\s[a-z]+)?(?=,?\s(?-i:{either(STATES)})\b))?
+       |,\s{{0,3}}[a-z]+(?:\s[a-z]+)?(?=,?\s(?-i:{either(STATES)})\b)
+       |(?:,\s{{0,3}}(?:[a-z]+\s){{0,2}}?|\s)[a-z]+(?=,?\s(?:wi\b|wisconsin(?:[.?]|$|\s\d{{5}})))
+       |,\s{{0,3}}(?-i:[A-Z][a-z]+(?:\s[A-Z][a-z]+)?)(?=[.?]?$))?
     (?:,?\s{{1,3}}(?:wisconsin|wisc?|wi|(?-i:{either(STATES)}))\b)?
     (?P<zip>,?\s{{1,3}}\d{{5}}(?:-\d{{4}})?\b(?!\s?(?:sq|sf|square|f[eo]*t)))?""",
     _FLAGS,
@@ -112,7 +114,7 @@ def _street_end(text: str, number: re.Match[str]) -> int | None:
         is_story = end == start and directed and spelled[end] == "STORY"
         if spelled[end] in NOT_NAMES and not is_story:
             break
-        if end > start and spelled[end][0].isdigit():
+        if end > start and spelled[end][0].isdigit() and spelled[end - 1] not in NAME_OPENERS:
             break
         end += 1
     if end == start or spelled[start] == "F":  # 3000 s.f.

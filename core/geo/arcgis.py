@@ -113,9 +113,10 @@ class ArcGIS:
         """A locator's candidates: address, score out of 100, longitude and latitude."""
 
         def candidates(reply: Json) -> list[tuple[str, float, float, float]]:
+            placed = [(each, each["location"]) for each in reply["candidates"]]
             return [
-                (each["address"], float(each["score"]), *(float(each["location"][a]) for a in "xy"))
-                for each in reply["candidates"]
+                (str(each["address"]), float(each["score"]), float(at["x"]), float(at["y"]))
+                for each, at in placed
             ]
 
         return self._ask(url, {"SingleLine": address, "outSR": 4326, "maxLocations": 5}, candidates)

@@ -23,6 +23,7 @@ from ..shelf import Shelf, Source
 from .catalogue import Bounds, Entry, catalogue, slug
 from .columns import standardise
 from .feature import Feature
+from .measure import LON_LAT
 from .reading import frame_from_geojson
 from .shelving import FILE, FORMAT
 
@@ -67,11 +68,18 @@ class LocalLayer:
         frame = self.frame
         return frame.iloc[np.sort(frame.sindex.query(geometry, predicate="intersects"))]
 
+    def features_at(self, point: shapely.Point) -> list[Feature]:
+        rows = np.sort(self.frame.sindex.query(point, predicate="intersects"))
+        return [self._feature(row) for row in rows]
+
     def get(self, feature_id: str) -> Feature | None:
         if self._rows is None:
             self._rows = {key.casefold(): row for row, key in enumerate(self.frame["id"].tolist())}
         row = self._rows.get(feature_id.casefold())
-        return None if row is None else _feature(self.entry.name, self.frame.iloc[row].to_dict())
+        return None if row is None else self._feature(row)
+
+    def _feature(self, row: int) -> Feature:
+        return _feature(self.entry.name, self.frame.iloc[row].to_dict())
 
 
 def features(layer: str, frame: gpd.GeoDataFrame) -> list[Feature]:
@@ -153,11 +161,15 @@ def _current(name: str, sources: list[Source]) -> list[Source]:
 
 def _read_shelved(path: Path, name: str) -> pd.DataFrame:
     try:
-        return pd.read_parquet(path) if name == "addresses" else gpd.read_parquet(path)
+        table = pd.read_parquet(path)
     except (OSError, ArrowException):
         raise InputError(
             f"The stored copy of the layer {name} is damaged. Remove it and import it again."
         ) from None
+    if "geometry" not in table:
+        return table
+    # Always degrees. Parsing the file's own statement of that takes longer than most layers do.
+    return gpd.GeoDataFrame(table, geometry=shapely.from_wkb(table["geometry"]), crs=LON_LAT)
 
 
 def sample_layers(domain: Domain) -> dict[str, LocalLayer]:

@@ -45,7 +45,8 @@ class Site:
             shape = repaired(to_metres(shape))
             piece = _clipped(shape, self.metres if dimension == 2 else self.reach)
             pieces.append(parts_of(piece, dimension) if self.has_area else piece)
-        shared = shapely.union_all([piece for piece in pieces if not piece.is_empty])
+        pieces = [piece for piece in pieces if not piece.is_empty]
+        shared = pieces[0] if len(pieces) == 1 else shapely.union_all(pieces)
         if self.has_area and 0 < shared.area < self.metres.area / 2:
             parts = shapely.get_parts(shared)
             if (2 * shapely.area(parts) < SLIVER_METRES * shapely.length(parts)).all():

@@ -23,7 +23,10 @@ from .overlaps import Site
 AROUND = 30 / METRES_PER_DEGREE  # how far from a geocoded point its parcel may lie
 SMALLEST_SHARE = 0.01
 OUTSIDE = "That address is outside the City of Milwaukee, whose zoning code is the one covered."
-SAMPLE_ONLY = "The sample holds only its invented streets, and 500 and 125 N Water St."
+NOT_IN_SAMPLE = (
+    "That is not an address in the sample, which holds only invented streets "
+    "and two real lots, 500 and 125 N Water St."
+)
 
 
 class Parcels:
@@ -42,7 +45,7 @@ class Parcels:
             return self._book
 
     def at(self, point: shapely.Point) -> list[Feature]:
-        held = features("parcels", self._local.touching(point).iloc[:1]) if self._local else []
+        held = self._local.features_at(point)[:1] if self._local else []
         if self._live and not (self._is_complete and all(map(_has_zoning, held))):
             try:
                 return features("parcels", self._served(Query(bounds=point.bounds)).iloc[:1])
@@ -90,7 +93,9 @@ class Parcels:
         if match.status == "outside":
             return AddressMatch("outside", message=OUTSIDE)
         if match.status == "not_found" and self._is_sample:
-            return replace(match, message=f"{SAMPLE_ONLY} {match.message}")
+            # Missing from the sample is not missing from the city.
+            offer = did_you_mean(match.candidates) if match.candidates else ""
+            return replace(match, message=f"{NOT_IN_SAMPLE} {offer}".strip())
         return match
 
     def _geocode(self, text: str) -> AddressMatch:
@@ -139,7 +144,7 @@ class Parcels:
             for parcel in fitting or around:
                 nearby.setdefault(parcel.properties["site"], parcel)
         if len(found) == 1:
-            return AddressMatch("found", *found.values())
+            return AddressMatch("found", next(iter(found.values())))
         candidates = list((found or nearby).values())[:MAX_CANDIDATES]
         if not candidates:
             return AddressMatch("not_found", message="No Milwaukee parcel has that address.")

@@ -15,9 +15,11 @@ import shapely
 from pyarrow import ArrowException
 from pyogrio.errors import DataLayerError, DataSourceError
 from pyproj.exceptions import ProjError
+from pyproj.transformer import AreaOfInterest, TransformerGroup
 from shapely.errors import ShapelyError
 
 from ..errors import InputError, TooLargeError
+from .catalogue import catalogue
 from .measure import LON_LAT, repaired
 
 # The City's parcel archive is 40 MB, and several hundred unpacked.
@@ -25,6 +27,9 @@ MAX_BYTES = 2_000_000_000
 MAX_VERTICES = 50_000_000
 MAX_MEMBERS = 1000
 MAX_RATIO = 250
+# Without a shift grid the City's NAD27 files land 4.7 m east and 0.8 m south of where its own
+# server puts them: half a lot, enough to push a parcel into the district next door. In degrees.
+NAD27_CORRECTION = (-0.0000577, 0.0000072)
 
 # GDAL goes by content, and some of its formats are recipes that open other files or URLs.
 SIGNATURES = {".gpkg": b"SQLite format 3", ".shp": b"\x00\x00\x27\x0a"}
@@ -206,4 +211,16 @@ def in_degrees(frame: gpd.GeoDataFrame, subject: str) -> gpd.GeoDataFrame:
             f"{subject} does not state its coordinate system (for a shapefile, the .prj file)."
         )
     named = frame if frame.geometry.name == "geometry" else frame.rename_geometry("geometry")
-    return named.to_crs(LON_LAT)
+    placed = named.to_crs(LON_LAT)
+    is_nad27 = frame.crs.datum and "1927" in frame.crs.datum.name
+    milwaukee = shapely.box(*catalogue().extents["zoning"]).buffer(0.1)
+    if is_nad27 and milwaukee.covers(shapely.box(*placed.total_bounds)) and not _has_nad27_grid():
+        return placed.set_geometry(placed.translate(*NAD27_CORRECTION))
+    return placed
+
+
+def _has_nad27_grid() -> bool:
+    area = AreaOfInterest(*catalogue().extents["zoning"])
+    with warnings.catch_warnings(action="ignore"):
+        options = TransformerGroup("EPSG:4267", LON_LAT, area_of_interest=area).transformers
+    return any("grid" in option.definition for option in options)

@@ -1,6 +1,5 @@
 """A site against every overlay. Unknown is not no: only a whole source can say "clear"."""
 
-import copy
 from collections.abc import Callable
 from functools import lru_cache, partial
 
@@ -8,18 +7,21 @@ import pandas as pd
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ..briefing import Overlap
 from ..errors import InputError, ServiceError
 from .arcgis import Query
 from .catalogue import Entry, Service
 from .live import Live, gathered
 from .local import LocalLayer
-from .overlaps import Crossing, Site, clear, crossings, not_checked
+from .measure import acres, to_degrees, to_metres
+from .overlaps import WHOLE, Crossing, Site, clear, crossings, not_checked
 from .severity import burn_severity
 
 # Waits for a layer's services; gives their rows, and why any of them failed.
 Pending = Callable[[], tuple[list[Crossing], str]]
 
-ONE_POINT = "The lot's outline is not known, so one point near it was checked."
+# Nine in ten addresses placed along their street fall this near their lot.
+UNPLACED_METRES = 45
 BEYOND_SAMPLE = "The sample's layers are invented, and say nothing about real ground."
 
 
@@ -39,18 +41,17 @@ class Screen:
     def overlaps(self, geometry: BaseGeometry) -> list[Crossing]:
         if geometry.is_empty:
             raise InputError("The site has no shape to screen.")
+        if self._overlays[0].domain == "zoning" and not geometry.area:
+            around = to_degrees(to_metres(geometry).buffer(UNPLACED_METRES))
+            return [_for_unplaced_lot(row, acres(around)) for row in self.overlaps(around)]
         pending = self._ask_services(geometry) if self._live else {}
         held = self._held(geometry)
         rows = []
         for entry in self._overlays:
             served, failure = pending[entry.name]() if entry.name in pending else ([], "")
             rows += self._verdict(entry, geometry, held.get(entry.name, []), served, failure)
-        rows = copy.deepcopy(rows)  # callers may change theirs; the cache keeps its own
-        for row in rows:
-            is_lot = self._overlays[0].domain == "zoning" and not geometry.area
-            if is_lot and row.overlap.status != "not_checked":
-                row.overlap.note = f"{ONE_POINT} {row.overlap.note}".strip()
-        return rows
+        # Callers may change their rows; the cache keeps its own.
+        return [Crossing(row.overlap.model_copy(), row.feature) for row in rows]
 
     def _from_local_copies(self, geometry: BaseGeometry) -> dict[str, list[Crossing]]:
         site = Site(geometry)
@@ -141,3 +142,14 @@ class Screen:
             return [], failure or "No burn severity map covers this site."
 
         return rows
+
+
+def _for_unplaced_lot(row: Crossing, searched_acres: float) -> Crossing:
+    """Of a lot known only by a point on its street, say only what holds all around that point."""
+    overlap = row.overlap
+    if overlap.status != "overlap":
+        return row
+    if (overlap.acres or 0) >= WHOLE * searched_acres:
+        return Crossing(overlap.model_copy(update={"acres": None}))
+    note = f"The lot's outline is not known, and it is near the edge of {overlap.name}."
+    return Crossing(Overlap(layer=overlap.layer, status="not_checked", note=note))

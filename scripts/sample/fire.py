@@ -1,5 +1,7 @@
 """A schematic Cedar Creek Fire. Its name, id, date, place and size are real; the rest is drawn."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import shapely
 from shapely import LineString, Point, Polygon, affinity, box
@@ -7,6 +9,8 @@ from shapely import LineString, Point, Polygon, affinity, box
 from core.geo.measure import SQUARE_METRES_PER_ACRE
 
 from .sheet import Sheet
+
+Course = Sequence[tuple[float, float]]
 
 KM = 1000
 # Each sector's centre, in kilometres from the middle of the fire, and its burn severity.
@@ -26,7 +30,7 @@ SECTORS = {
     "SE-2": (6.5, -2.5, "moderate"),
     "SE-3": (8.0, -7.5, "low"),
 }
-TRAILS = {
+TRAILS: dict[str, Course] = {
     "Sample Hollow Creek Trail": [(-15, 0.4), (-11, 1.2), (-8, 0.2), (-4, 0.4), (0, 2), (4, 4)],
     "Sample Ridge Trail": [(-9, -8), (-5, -6.4), (-1, -7), (3, -5), (6, -2), (9, 2), (10, 6)],
 }
@@ -42,7 +46,7 @@ DAMAGE = [
     ("RT-003", 1, 0.85, "bridge failure", 4),
 ]
 RIVER = [(-20, 9), (-15, 7.4), (-11, 8.4), (-6, 7), (-1, 8.2), (4, 7), (8, 4.6), (13, 3.4)]
-CREEKS = {
+CREEKS: dict[str, Course] = {
     "Sample Hollow Creek": [(1, 0.2), (-3, -0.9), (-7, -0.4), (-11, 0.2), (-15, -1), (-20, 0)],
     "Sample Ember Creek": [(5, -3.5), (2, -3), (-2, -4.6), (-6, -4.4), (-10, -6.4), (-16, -11)],
     "Sample Ash Creek": [(0.5, 3.2), (-0.6, 4.6), (-0.4, 6.2), (-1.2, 7.9)],
@@ -80,7 +84,7 @@ def _patch(x: float, y: float, acres: float, *, stretch: float = 1.3, turn: floa
     return affinity.affine_transform(shape, [scale, 0, 0, scale, x * KM, y * KM])
 
 
-def _winding(corners: list[tuple[float, float]]) -> LineString:
+def _winding(corners: Course) -> LineString:
     points = np.array(corners, dtype=float) * KM
     for _ in range(3):  # Chaikin's corner cutting
         cuts = np.stack([3 * points[:-1] + points[1:], points[:-1] + 3 * points[1:]], axis=1) / 4

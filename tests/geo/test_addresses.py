@@ -28,6 +28,11 @@ from tests.bench.addresses import measure
         "[5500 N Lovers Lane Road]",
         "[1800 N Dr. Martin Luther King Jr. Drive]",
         "[1100 S Cesar E Chavez Dr]",
+        "[1030 N Old World 3rd St]",
+        "Is [100 N Water St, Elkhorn, WI] commercial?",
+        "[100 n water st elkhorn wi]",
+        "[742 Evergreen Terrace, Springfield]?",
+        "[1600 Pennsylvania Ave NW, Washington, DC]",
         "what about tax key [392-0658-000]?",
     ],
 )

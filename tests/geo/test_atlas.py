@@ -115,6 +115,15 @@ def test_touching_is_not_overlapping(settings, shelve, atlas_of, rows, shift, pa
     assert rows(atlas, square(WATER_STREET), "historic_districts")[0][0] == status
 
 
+@pytest.mark.parametrize(
+    ("east", "status"), [(0, "overlap"), (0.0019, "not_checked"), (0.004, "clear")]
+)
+def test_a_lot_known_only_by_a_point(settings, shelve, atlas_of, rows, east, status):
+    shelve("historic_districts", [square(WATER_STREET, 0.002)])
+    point = shapely.Point(WATER_STREET[0] + east, WATER_STREET[1])
+    assert rows(atlas_of("zoning", settings), point, "historic_districts")[0][0] == status
+
+
 def test_a_synced_layer_supersedes_an_imported_one(settings, shelve, atlas_of):
     shelve("neighborhoods", [square(WATER_STREET)], {"name": ["Old"]})
     shelve("neighborhoods", [square(WATER_STREET)], {"name": ["New"]}, file="b.json", origin="sync")

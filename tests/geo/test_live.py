@@ -213,7 +213,7 @@ def test_a_download_shelves_and_leaves_out_dissolved_districts(
     download("tax_incremental_districts", online).to_parquet(tmp_path / "tids.parquet")
     shelve("tax_incremental_districts", tmp_path / "tids.parquet", origin="sync")
     atlas = atlas_of("zoning", online.model_copy(update={"live": False}))
-    site = shapely.Point(BRADY_STREET)
+    site = square(BRADY_STREET)
     assert rows(atlas, site, "tax_incremental_districts") == [("overlap", "Test TID")]
 
 

@@ -9,8 +9,8 @@ from shapely.geometry import mapping
 from core.errors import InputError, TooLargeError
 from core.geo import boundary
 from core.geo.boundary import boundary_from_geojson, read_boundary
-from core.geo.measure import acres
-from tests.servers.arcgis import FIRE, square
+from core.geo.measure import acres, to_metres
+from tests.servers.arcgis import FIRE, WATER_STREET, square
 
 UNIT = square(FIRE, 0.005)
 
@@ -47,6 +47,14 @@ def test_every_format_gives_the_same_site(tmp_path, name, crs):
     geometry, notes = read_boundary(saved(tmp_path, name, crs))
     assert geometry.hausdorff_distance(UNIT) < 1e-6
     assert notes == []
+
+
+def test_the_citys_nad27_files_are_moved_to_match_its_server(tmp_path):
+    lot = gpd.GeoSeries([square(WATER_STREET)], crs=4326)
+    lot.to_crs(32054).to_file(tmp_path / "a.shp")
+    moved = to_metres(read_boundary(tmp_path / "a.shp")[0].centroid)
+    assert moved.distance(to_metres(lot[0].centroid)) == pytest.approx(4.8, abs=0.2)
+    assert moved.x < to_metres(lot[0].centroid).x
 
 
 def test_a_bow_tie_is_repaired_with_a_note():
