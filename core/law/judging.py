@@ -14,10 +14,10 @@ from .words import Wording, term_set
 # A long question matches less closely than a short one does, so its length counts for it.
 WITH_MODEL = {"strength": 12.5, "meaning": 6.8, "neighbour": -16.0, "length": 3.0, "base": -7.3}
 BY_KEYWORD = {"strength": 14.0, "neighbour": -7.5, "length": 3.5, "base": -9.5}
-DECLINE_BELOW = 0.0
+DECLINE_BELOW = -0.3
 # Relevance asks more: that the first provision is the right one, which a near tie puts in doubt.
-ODDS, LEAD, CLEAR_LEAD = 0.9, 16.0, 0.15
-DOUBT, KEYWORD_DOUBT = 1.8, 2.8
+ODDS, LEAD, CLEAR_LEAD = 0.9, 16.0, 0.07
+DOUBT, KEYWORD_DOUBT = 2.3, 3.2
 LEAST_NEARNESS = 0.3  # below this a question is simply unlike any neighbouring field
 FULLY_SPECIFIC = 9.0  # the summed rarity of two uncommon words
 

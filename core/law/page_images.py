@@ -45,9 +45,9 @@ def marked_runs(printed: str, highlight: str) -> list[tuple[int, int]]:
     if not size:
         return []
     # Comparing runs of letters, and not single ones, keeps the match fast and sure.
-    runs = [
+    on_page, quoted = [
         ["".join(letters[at : at + size]) for at in range(len(letters) - size + 1)]
         for letters in (page, wanted)
     ]
-    blocks = SequenceMatcher(None, *runs, autojunk=False).get_matching_blocks()
+    blocks = SequenceMatcher(None, on_page, quoted, autojunk=False).get_matching_blocks()
     return [(places[b.a], places[b.a + b.size + size - 2] + 1) for b in blocks if b.size]
