@@ -11,6 +11,7 @@ def closure_authority(library: Library) -> Finding:
     rule = process().rules["closure"]
     category = next(each for each in categories() if "closure_order" in each.covers)
     conditions = [condition.text for condition in category.conditions]
+    notice = next(step for step in process().timeline if step.pathways == ("CE",))
     return Finding(
         summary=f"Closure authority confirmed: an order under {rule.citation} can close an area, "
         f"road or trail, and {category.title} excludes it from an EA or EIS.",
@@ -19,9 +20,10 @@ def closure_authority(library: Library) -> Finding:
             Fact(label="Document", value=process().documents[category.document].text),
             Fact(label="Assumed", value="; ".join(conditions)),
         ],
-        detail=f"{cited(rule)}\n\nThe exclusion holds only with no extraordinary circumstance.",
+        detail=f"{cited(rule)}\n\nThe exclusion holds only with no extraordinary circumstance. "
+        + cited(notice),
         notices=[] if library.passages(category.citation) else [UNVERIFIED],
-        references=cite(library, [rule, category.citation, "42 U.S.C. 4336(a)(2)"]),
+        references=cite(library, [rule, category.citation, "42 U.S.C. 4336(a)(2)", notice]),
         result={"pathway": "CE", "categories": [category.id], "assumptions": conditions},
         steps=[f"Matched a closure order to {category.title}."],
         relevance=1.0,

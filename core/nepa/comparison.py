@@ -29,6 +29,10 @@ def snapshot(screening: Screening) -> Snapshot:
     return rows | {layer_title(layer): capital(survey.extent(layer)) for layer in layers}
 
 
+def is_decided(taken: Snapshot) -> bool:
+    return taken.get(REVIEW) in PATHWAYS.values()
+
+
 def compare(before: Snapshot, after: Snapshot) -> Table | None:
     rows = [
         [name, before.get(name, "–"), after.get(name, "–")]

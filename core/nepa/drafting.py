@@ -61,7 +61,7 @@ def write_draft(
         evidence.references = references
         evidence.detail += "".join(f"\n- {k}: {v}" for k, v in screening.context.items())
         prose = _model_prose(model, brief["prose"], evidence, notices, steps)
-    values = _values(screening) | {"prose": prose, "references": references}
+    values: dict[str, Any] = _values(screening) | {"prose": prose, "references": references}
     body = _templates().get_template(f"{kind}.md").render(values, notices=evidence.notices)
     blanks = body.count(BLANK)
     steps.append(f"Filled the {title} template from the project's facts, leaving {blanks} blanks.")

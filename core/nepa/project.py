@@ -13,6 +13,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -33,7 +34,7 @@ ROADS = {
 
 def _unknown(kind: str, name: str, known: Collection[str]) -> ValueError:
     close = get_close_matches(name[:80], known, n=1, cutoff=0.75)
-    hint = f"Did you mean '{close[0]}'?" if close else f"Use one of: {', '.join(known)}"
+    hint = f"The nearest is '{close[0]}'" if close else f"Use one of: {', '.join(known)}"
     return ValueError(f"'{name[:80]}' is not a known {kind}. {hint}")
 
 
@@ -104,6 +105,11 @@ class Facts(Strict):
     in_wilderness: bool | None = _described("The user says the work is in wilderness.")
     in_roadless_area: bool | None = _described("The user says it is in a roadless area.")
     listed_species: bool | None = _described("The user says listed species or habitat are there.")
+
+    @field_validator("acres", "harvest_acres")
+    @classmethod
+    def _no_area_is_unstated(cls, acres: float | None) -> float | None:
+        return acres or None
 
 
 class Location(Strict):

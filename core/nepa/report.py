@@ -1,5 +1,6 @@
 """A screening, or a site's overlaps alone, as a finding."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..briefing import Fact, Finding, Table
@@ -41,7 +42,7 @@ def report(screening: Screening, library: Library) -> Finding:
     return finding
 
 
-def overlaps_report(screening: Screening, library: Library) -> Finding:
+def overlaps_report(screening: Screening, library: Library, asked: Sequence[str] = ()) -> Finding:
     site, survey, rules = screening.site, screening.survey, process().rules
     assert site is not None
     size = f" ({amount(site.acres if site.acres < 1000 else round(site.acres), 'acre')})"
@@ -50,12 +51,19 @@ def overlaps_report(screening: Screening, library: Library) -> Finding:
     summary += (
         f"{flagged}." if flagged else "no sensitive resource on the layers that were checked."
     )
+    if asked:
+        found = (
+            f"{layer_title(each).lower()}: {survey.extent(each)}" for each in dict.fromkeys(asked)
+        )
+        summary = f"{capital(site.name)}, {'; '.join(found)}."
+        summary = summary.replace(": not checked", ": not checked, so unknown")
     finding = _about_the_site(screening, library, summary)
     finding.tables = [table for table in finding.tables if table.rows]
     finding.detail = "\n".join([cited(rules["presence"]), *survey.coverage()])
-    special = {HABITAT: "consultation", WILDERNESS: "wilderness", ROADLESS: "roadless"}
+    special = {WILDERNESS: "wilderness", ROADLESS: "roadless"}
     applying = [rules[name] for layer, name in special.items() if screening.touches(layer)]
-    finding.references = cite(library, [*applying, rules["presence"]])
+    applying.append(rules["consultation"])  # a species may be where no habitat is mapped
+    finding.references = cite(library, [*applying, rules["presence"], rules["level"]])
     finding.suggested_actions = [action for layer in AVOIDED for action in trim(screening, layer)]
     finding.result["acres"] = site.acres
     return finding
@@ -149,6 +157,9 @@ def facts(screening: Screening) -> list[Fact]:
         if (value := getattr(project, name)) is not None:
             measured = ", measured" if name == "acres" and screening.acres_source else ""
             shown[number.label] = amount(value, number.unit) + measured if value else "None"
+    stated = [flag for name, flag in vocabulary().flags.items() if getattr(project, name)]
+    if stated:
+        shown["Stated"] = capital("; ".join(map(lower, stated)))
     if project.confirmed:
         labels = (vocabulary().eligibilities[name].label for name in project.confirmed)
         shown["Confirmed"] = capital("; ".join(labels))
@@ -185,7 +196,7 @@ def cautions(screening: Screening) -> list[Rule]:
         if screening.forbidden_in_wilderness:
             applying.append(rules["wilderness_bar"])
         if screening.pathway != "barred":
-            applying.append(rules["wilderness"])
+            applying += [rules["wilderness"], rules["wilderness_control"]]
     if screening.meets_roadless_rule:
         applying.append(rules["roadless"])
     if screening.touches(HABITAT):
@@ -228,6 +239,10 @@ def _advice(screening: Screening) -> list[str]:
         for verdict in screening.available_if:
             if verdict.provided:
                 lines.append(f"{verdict.category.title} is available if {verdict.provided}.")
+        if sum(work.harvest for work in screening.project.work) > 1:
+            lines.append(
+                "All the cutting counts toward each harvest limit: they cannot be stacked."
+            )
         if any(verdict.excesses for verdict in screening.obstacles):
             lines.append(f"{rules['splitting'].text}.")
         lines += [cited(rules["level"]), OTHER_CATEGORIES]

@@ -89,7 +89,7 @@ class Screening:
         """For each action left uncovered, the failed category that was meant for it."""
         failed = [verdict for verdict in self.verdicts if verdict.status == "fails"]
         found: list[Verdict] = []
-        for action in self.uncovered:
+        for action in self.uncovered if self.pathway == "EA" else ():
             meant = [each for each in failed if action in each.category.covers]
             # Thinning on 3,000 acres is nearer the cap of 2,800 than the cap of 70.
             nearest = min(meant, key=lambda verdict: _distance(verdict, action), default=None)
@@ -133,9 +133,10 @@ def screen(
     if site:
         screening.notices += site.notes
         _settle_acres(screening, site)
-    screening.verdicts = weigh(screening.project, _setting(screening, today or date.today()))
-    _decide(screening)
-    _list_assumptions(screening)
+    if project.actions:
+        screening.verdicts = weigh(screening.project, _setting(screening, today or date.today()))
+        _decide(screening)
+        _list_assumptions(screening)
     return screening
 
 

@@ -49,6 +49,7 @@ class Vocabulary(Row):
     format: Literal[1]
     actions: dict[str, Work]
     numbers: dict[str, Number]
+    flags: dict[str, str]
     eligibilities: dict[str, Eligibility]
     sites: dict[str, SiteLayer]
 

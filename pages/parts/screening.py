@@ -23,11 +23,6 @@ from .desk import Desk
 from .markup import label, show, table, tag
 
 ALWAYS_ASKED = ("acres", "temporary_road_miles", "permanent_road_miles")
-FLAGS = {
-    "herbicide": "Herbicide or pesticide will be used",
-    "even_aged": "Includes even-aged regeneration harvest",
-    "significant_effects": "Significant effects are foreseen",
-}
 
 
 def screening_tools(desk: Desk) -> None:
@@ -98,8 +93,14 @@ def _form(desk: Desk) -> None:
             format="%g",
             placeholder="Not stated",
         )
-    for name, wording in FLAGS.items():
-        facts[name] = st.checkbox(wording, bool(getattr(project, name))) or None
+    stated = st.multiselect(
+        "Also true of this project",
+        list(known.flags),
+        default=[name for name in known.flags if getattr(project, name)],
+        format_func=known.flags.__getitem__,
+    )
+    for name in known.flags:  # an earlier "no" stands; a "yes" taken away becomes unstated
+        facts[name] = name in stated or (False if getattr(project, name) is False else None)
     options = {name for each in candidates for need in each.eligibility for name in need.any_of}
     facts["confirmed"] = options and st.multiselect(
         "Confirmed for this project",

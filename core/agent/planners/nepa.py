@@ -13,10 +13,19 @@ from ...nepa.project import ROADS, parse_json
 from ...nepa.tables import process, vocabulary
 from ..planner import Plan
 from ..tool import Context
-from ..tools.nepa_notes import Notes
+from ..tools.nepa_notes import Notes, usual_work
 from .nepa_reading import Reading, builds_unnamed_road, read
 
 BRIEF = 7  # words; a message this short leans on the one before it
+PARTLY_UNDERSTOOD = 0.3  # a relevance that always puts the answer below the confidence threshold
+INTRODUCTION = (
+    "Ask about NEPA, consultation or objections. To screen a project, click its site and describe "
+    "the work, such as “salvage 200 acres with half a mile of temporary road”."
+)
+ONLY_LISTED = (
+    "Only the work listed above was understood and screened. Anything else to be built is part of "
+    "the same project: add it with the Screen form."
+)
 SUGGESTED = {
     None: [
         "Can I salvage 420 acres?",
@@ -57,11 +66,17 @@ def plan(context: Context) -> Plan:
         return (yield from _call(pasted.name, **pasted.arguments))
     reading, notes = read(context.question, context.atlas), Notes.of(context.conversation)
     site = notes.site(context.feature)
-    on_site = bool(reading.sites) or reading.says("here") or (bool(site) and reading.says("this"))
-    on_law = bool(find_citations(context.question)) or (reading.is_question and reading.says("law"))
+    points = reading.says("this") or (reading.says("it") and len(reading.items) <= BRIEF)
+    on_site = bool(reading.sites) or reading.says("here") or (bool(site) and points)
+    on_law = bool(find_citations(context.question))
+    on_law |= reading.is_question and reading.says("law", "amount")
     underway = bool(notes.project.proposed_actions or notes.waiting)
     where = {"sites": reading.sites} if reading.sites else {}
 
+    if "permanent_road_miles" in notes.waiting and not reading.has_size:
+        _name_the_road(reading, read(context.conversation.turns[-1].question, context.atlas))
+    if all(item.is_cue("greeting") or item.kind == "stop" for item in reading.items):
+        return Finding.asking(INTRODUCTION, *notes.waiting or ["question"], type="status_update")
     if _asks_to_split(reading, underway):
         return _against_splitting(context, underway)
     if kind := _draft_wanted(reading, on_law):
@@ -78,11 +93,14 @@ def plan(context: Context) -> Plan:
     ):
         return (yield from _call("trim_boundary", avoid=reading.layers[0], **where))
     if _asks_overlaps(reading, on_site, on_law):
-        return (yield from _call("check_overlaps", **where))
+        return (yield from _call("check_overlaps", layers=reading.layers[:5], **where))
     if reading.actions == ["closure_order"] and _asks_to_close(reading, on_site, on_law):
         return (yield from _call("closure_authority"))
     if _is_request(reading, on_site, on_law) or _continues(reading, notes, on_law):
         finding = yield from _call("screen_project", **_arguments(reading, notes))
+        if reading.has_unknown_work:
+            finding.notices.insert(0, ONLY_LISTED)
+            finding.relevance = PARTLY_UNDERSTOOD
         draft = Notes.of(context.conversation).draft
         if draft and finding.outcome == "answered":
             drafted = yield from _call("draft_document", kind=draft)
@@ -109,6 +127,15 @@ def _pasted(message: str) -> ToolCall | None:
             name="set_boundary", arguments={"geometry": document, "name": "the boundary"}
         )
     return ToolCall(name="screen_project", arguments={"project_json": text})
+
+
+def _name_the_road(reading: Reading, before: Reading) -> None:
+    """After "a mile of road", the one word "temporary" says which kind it was."""
+    kinds = [fact for fact, action in ROADS.items() if action in reading.actions]
+    lengths = [each.number for each in before.loose if each.value == "road"]
+    if len(kinds) == len(lengths) == 1:
+        reading.numbers |= {"temporary_road_miles": 0, "permanent_road_miles": 0}
+        reading.numbers[kinds[0]] = lengths[0]
 
 
 def _asks_to_split(reading: Reading, underway: bool) -> bool:
@@ -148,16 +175,12 @@ def _draft_wanted(reading: Reading, on_law: bool) -> str | None:
 
 
 def _asks_overlaps(reading: Reading, on_site: bool, on_law: bool) -> bool:
-    if (
-        reading.actions
-        or reading.has_size
-        or (not reading.is_question and not reading.says("overlap"))
-    ):
+    if reading.actions or reading.has_size or reading.says("review", "permission") or not on_site:
         return False
-    measures = on_site and bool(reading.layers) and reading.items[0].value in ("law", "is", "does")
-    if on_law:  # "How many acres of this fire are wilderness?"
-        return measures and "acre" in reading.all("unit")
-    return measures or (on_site and reading.says("overlap") and _names_the_map(reading))
+    if on_law:  # "How much of this fire is wilderness?"
+        return bool(reading.layers) and reading.says("amount") and not reading.says("law")
+    is_within = reading.items[0].value == "is" and bool(reading.layers)
+    return is_within or (reading.says("overlap") and _names_the_map(reading))
 
 
 def _names_the_map(reading: Reading) -> bool:
@@ -190,7 +213,7 @@ def _is_request(reading: Reading, on_site: bool, on_law: bool) -> bool:
         return reading.says("plan") and (asks_review or not reading.is_question)
     if reading.acres_by_work:
         return not reading.is_question or (on_site and reading.says("permission"))
-    return asks_review and on_site and reading.says("here", "this") and len(reading.items) <= 9
+    return asks_review and on_site and len(reading.items) <= BRIEF + 2
 
 
 def _continues(reading: Reading, notes: Notes, on_law: bool) -> bool:
@@ -199,7 +222,8 @@ def _continues(reading: Reading, notes: Notes, on_law: bool) -> bool:
         return True
     if on_law or not (notes.project.proposed_actions or notes.waiting):
         return False
-    if _answer(reading, notes):
+    shrugs = notes.waiting and reading.says("unsure") and not reading.is_question
+    if shrugs or _answer(reading, notes):
         return True
     if reading.has_size:
         return (
@@ -284,10 +308,18 @@ def _acreage(reading: Reading, notes: Notes, is_new: bool) -> dict[str, float]:
 
 def _look_up(context: Context, reading: Reading, notes: Notes) -> Plan:
     turns, feature = context.conversation.turns, context.feature
-    leans = reading.says("this", "here", "what_if") or len(reading.items) <= BRIEF
-    about = [turns[-1].question] if turns and leans else []
-    if reading.says("here", "this") and (feature or notes.outline):
-        usual = vocabulary().sites[feature.layer].work if feature else ()
+    points = reading.says("this", "it", "here")
+    about = []
+    # After a screening the last message may be only "0.4", so the work stands in for it.
+    screened = bool(turns) and "overlaps" in turns[-1].briefing.result
+    if (
+        turns
+        and not screened
+        and (points or reading.says("what_if") or len(reading.items) <= BRIEF)
+    ):
+        about.append(turns[-1].question)
+    if points and (screened or feature):
+        usual = usual_work(notes.site(feature))
         about.append(work_named(notes.project.proposed_actions or usual))
     arguments = {"about": " ".join(about)[:1000].strip()} if any(about) else {}
     finding = yield from _call("query_rag", query=context.question, **arguments)

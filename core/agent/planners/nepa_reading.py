@@ -39,6 +39,7 @@ class Reading:
     confirmed: list[str] = field(default_factory=list)
     acres_by_work: list[tuple[str, float]] = field(default_factory=list)
     acres_change: float = 0
+    has_length: bool = False  # "5 miles of trail": a size, though no limit turns on it
     loose: list[Item] = field(default_factory=list)  # numbers tied to nothing; `value` is the unit
     sites: list[str] = field(default_factory=list)
 
@@ -56,7 +57,18 @@ class Reading:
     @property
     def has_size(self) -> bool:
         sizes = (value for name, value in self.numbers.items() if name != "months_since_fire")
-        return bool(self.acres_by_work or self.acres_change or any(sizes))
+        return bool(self.acres_by_work or self.acres_change or self.has_length or any(sizes))
+
+    @property
+    def has_unknown_work(self) -> bool:
+        """Something is to be built, such as a gravel pit, that no action follows to name."""
+        items = self.items
+        return any(
+            all(each.kind not in ("action", "object") for _, each in around)
+            for at, item in enumerate(items)
+            if item == Item("verb", "build")
+            for around in [(*_clause(items, at, -1, 1), *_clause(items, at, 1, 8))]
+        )
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -156,6 +168,7 @@ def _read_quantity(reading: Reading, at: int) -> None:
     unit, factor = wording()["units"][units[0][1].value]
     value, end = round(value * factor, 4), at + 1 + units[0][0]
     rest = [each for _, each in _clause(items, end, 1)]
+    reading.has_length |= unit == "mile" and rest[:1] == [Item("word", "of")]
     nearby = [*before, *between, *rest[:1]]
     if unit == "acre" and not (rest and rest[0].value in ("fire", "wildfire", "burn")):
         if any(each.is_cue("less") for each in nearby) or _shrinks_by(reading, before):
@@ -175,7 +188,8 @@ def _read_quantity(reading: Reading, at: int) -> None:
         fact = ROAD_FACTS[work]
         reading.numbers[fact] = reading.numbers.get(fact, 0) + miles
     elif unit == "mile" and any(each == Item("object", "road") for each in rest):
-        reading.loose.append(Item("number", "road", value))
+        if not any(each.is_cue("along") or each.value == "on" for each in before):
+            reading.loose.append(Item("number", "road", value))
     elif unit != "acre" and not _work_near(items, at, end):
         reading.loose.append(Item("number", unit, value))
 

@@ -11,7 +11,7 @@ from ...nepa.tables import read_toml
 
 TOKEN = re.compile(
     r"(?P<id>[a-z]{1,4}-\d{1,5}\b(?!\.\d))"
-    r"|(?P<number>(?:\d{1,3} )?\d{1,2}/[1-9]\d?\b|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.\d+|\d+)"
+    r"|(?P<number>(?:\d{1,3} )?\d{1,2}/[1-9]\d?\b|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+(?:k\b)?)"
     r"|(?P<word>[a-z]+)"
     r"|(?P<stop>[,;.?!])"
 )
@@ -75,6 +75,8 @@ def items_of(message: str) -> list[Item]:
 
 
 def _figure(text: str) -> float:
+    if text.endswith("k"):
+        return float(text[:-1]) * 1000
     whole, _, last = text.replace(",", "").rpartition(" ")
     top, _, bottom = last.partition("/")
     return float(whole or 0) + float(top) / float(bottom or 1)

@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...geo.catalogue import catalogue, slug
 from ...geo.feature import Feature
 from ...nepa import closures
-from ...nepa.comparison import compare, snapshot
+from ...nepa.comparison import compare, is_decided, snapshot
 from ...nepa.next_steps import button
 from ...nepa.phrasing import amount, capital, listed, work_named
 from ...nepa.project import ROADS, Actions, Eligibilities, Facts, Location, Project, parse_project
@@ -22,11 +22,8 @@ from ...nepa.site import (
     Site,
     UnknownPlaceError,
     boundary_site,
-    drawing,
-    find_place,
     layer_title,
     locate,
-    site_of,
     survey,
     trimmed,
 )
@@ -144,15 +141,17 @@ def _screened(site: Site | None, notes: Notes, context: Context) -> Finding:
     if not notes.project.proposed_actions:
         return _kept(_what_work(), notes, context)
     finding = report(screening, context.library)
-    if notes.last.get("Review") not in (None, "Needs a fact"):
-        _compare(finding, screening, notes)
-    notes.last = snapshot(screening)
+    _compare(finding, screening, notes, always=False)
     return _kept(finding, notes, context)
 
 
-def _compare(finding: Finding, screening: Screening, notes: Notes) -> None:
-    if notes.last and (table := compare(notes.last, snapshot(screening))):
-        finding.tables = [table, *(each for each in finding.tables if each.title != table.title)]
+def _compare(finding: Finding, screening: Screening, notes: Notes, *, always: bool) -> None:
+    now, had_answer = snapshot(screening), is_decided(notes.last)
+    if notes.last and (always or had_answer) and (table := compare(notes.last, now)):
+        finding.tables.insert(0, table)
+    # While a number is awaited, the last real answer stays the one to compare with.
+    if screening.pathway or not had_answer:
+        notes.last = now
 
 
 def _kept(finding: Finding, notes: Notes, context: Context) -> Finding:
@@ -179,8 +178,7 @@ def _after_new_outline(site: Site, notes: Notes, context: Context) -> Finding:
         finding = overlaps_report(screening, context.library)
         finding.summary += " Say what work is proposed, and it will be screened."
         finding.suggested_actions += _what_work().suggested_actions
-    _compare(finding, screening, notes)
-    notes.last = snapshot(screening)
+    _compare(finding, screening, notes, always=True)
     return _kept(finding, notes, context)
 
 
@@ -211,8 +209,14 @@ def set_boundary(context: Context, arguments: Boundary) -> Finding:
     return finding
 
 
+class Enquiry(Place):
+    layers: list[str] = Field(
+        default=[], max_length=20, description="Any asked about, such as wilderness, to put first."
+    )
+
+
 @tool
-def check_overlaps(context: Context, arguments: Place) -> Finding:
+def check_overlaps(context: Context, arguments: Enquiry) -> Finding:
     """Intersect a site with every map layer: critical habitat, wilderness, roadless areas, water
     and the rest. Gives acres or miles of each overlap, and the layers that were not checked."""
     notes = Notes.of(context.conversation)
@@ -223,7 +227,16 @@ def check_overlaps(context: Context, arguments: Place) -> Finding:
     if site is None:
         return Finding.asking(NO_SITE, "location")
     notes.keep(context.conversation)
-    return overlaps_report(screen(Project(), site, context.atlas), context.library)
+    asked = [_layer_named(name, context) for name in arguments.layers]
+    return overlaps_report(screen(Project(), site, context.atlas), context.library, asked)
+
+
+def _layer_named(name: str, context: Context) -> str:
+    known = {each.name for each in catalogue().of("nepa")}
+    known |= {each.name for each in context.atlas.layers}
+    if slug(name, "_") not in known:
+        raise InputError(f"No layer is called “{name[:80]}”. Use {listed(sorted(known), 'or')}.")
+    return slug(name, "_")
 
 
 class Named(BaseModel):
@@ -232,30 +245,14 @@ class Named(BaseModel):
 
 @tool
 def find_fire(context: Context, arguments: Named) -> Finding:
-    """Find a fire, burn sector, unit or damage point on the map, and select it."""
-    try:
-        feature = find_place(context.atlas, arguments.name)
-    except UnknownPlaceError as error:
-        return Finding.asking(str(error), "location")
-    context.conversation.feature_id = feature.id
-    notes = Notes.of(context.conversation)
-    notes.move_to(feature)
-    notes.keep(context.conversation)
-    site = site_of([feature])
-    size = f", {amount(round(site.acres), 'acre')} as mapped" if site.acres else ""
-    return Finding.asking(
-        f"Selected {site.name}{size}. What work is proposed there?",
-        "proposed_actions",
-        type="status_update",
-        facts=_attributes(feature),
-        result={"feature_id": feature.id, "acres": site.acres},
-        geo_reference=drawing(site, []),
-        steps=[f"Found {feature.id} on the map."],
-        suggested_actions=[
-            button("overlaps", "Check its overlaps", "check_overlaps"),
-            *_what_work().suggested_actions,
-        ],
-    )
+    """Find a fire, burn sector, unit or damage point on the map, select it, and describe it."""
+    finding = check_overlaps(context, {"sites": [arguments.name]})
+    if finding.outcome == "answered" and (feature := context.feature):
+        finding.facts = _attributes(feature)
+        finding.result["feature_id"] = feature.id
+        finding.steps.insert(0, f"Found and selected {feature.id}.")
+        finding.suggested_actions += _what_work().suggested_actions
+    return finding
 
 
 def _attributes(feature: Feature) -> list[Fact]:
@@ -277,10 +274,7 @@ class Avoidance(Place):
 def trim_boundary(context: Context, arguments: Avoidance) -> Finding:
     """What if: cut a resource out of the site, screen what is left, and compare the two. The
     trimmed boundary becomes the site, and is attached as GeoJSON."""
-    notes, layer = Notes.of(context.conversation), slug(arguments.avoid, "_")
-    known = {each.name for each in (*catalogue().of("nepa"), *context.atlas.layers)}
-    if layer not in known:
-        raise InputError(f"There is no layer called {layer}. Use {listed(sorted(known), 'or')}.")
+    notes, layer = Notes.of(context.conversation), _layer_named(arguments.avoid, context)
     site = _go_to(Location(sectors=arguments.sites), notes, context)
     if site is None or not site.is_footprint:
         return Finding.asking(

@@ -1,0 +1,234 @@
+"""Conversations with the built-in planner, on the sample."""
+
+import json
+
+import pytest
+import shapely
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.agent.conversation import Conversation
+from core.agent.loop import Agent
+from core.agent.planners.nepa import plan, suggestions
+from core.agent.planners.nepa_words import wording
+from core.agent.tool import Context
+from core.briefing import ToolCall
+from core.geo.measure import acres
+
+
+class Chat:
+    def __init__(self, workspace, feature=None):
+        self.agent, self.atlas = Agent(workspace), workspace.atlas("nepa")
+        self.conversation = self.agent.start("nepa", feature)
+
+    def say(self, *messages, call=None):
+        for message in messages:
+            # As the store would have it between one message and the next.
+            self.conversation = Conversation.model_validate_json(
+                self.conversation.model_dump_json()
+            )
+            self.last = self.agent.ask(self.conversation, message, call=call)
+        return self.last
+
+    def press(self, action_id):
+        [action] = [a for a in self.last.content.suggested_actions if a.action_id == action_id]
+        return self.say(action.label, call=action.call)
+
+    def draw(self, geometry):
+        arguments = {"geometry": shapely.geometry.mapping(geometry)}
+        return self.say("Screen it.", call=ToolCall(name="set_boundary", arguments=arguments))
+
+
+def first_call(workspace, message, feature=None):
+    conversation = Conversation(domain="nepa", feature_id=feature)
+    context = Context(message, conversation, workspace.library, workspace.atlas("nepa"))
+    calls = next(plan(context), None)
+    return calls[0] if calls else None
+
+
+def comparison(briefing):
+    return {name: (before, after) for name, before, after in briefing.content.tables[0].rows}
+
+
+@pytest.mark.parametrize("feature", [None, "SU-2"])
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the cap on salvage?",
+        "Is the salvage CE limited to 250 acres?",
+        "Can we salvage in a roadless area?",
+        "Are temp roads allowed under the fuel break exclusion?",
+        "Do I need an EA to thin?",
+        "We're thinning 500 acres. How long is the comment period?",
+        "We want to thin near a stream. What BMPs apply?",
+        "Who can sign a closure order?",
+        "Do I have to prepare an EA for hazard trees?",
+        "What is phased identification under section 106?",
+        "Which exclusion is for trail repair, and does it need a document?",
+        "What does 36 CFR 220.6(e)(13) say about salvage of 250 acres?",
+        "What are the timber sale requirements for spotted owl habitat?",
+    ],
+)
+def test_a_question_about_the_law_is_looked_up(fresh, question, feature):
+    assert first_call(fresh, question, feature).name == "query_rag"
+
+
+@pytest.mark.parametrize(
+    ("message", "facts"),
+    [
+        ("Does a 300-acre salvage sale need an EA?", {"acres": 300}),
+        ("salvage two hundred and fifty acres", {"acres": 250}),
+        ("thin 2.5k acres", {"acres": 2500}),
+        ("salvage 200 acres, one and a half miles of temp road", {"temporary_road_miles": 1.5}),
+        ("salvage 200 acres with ½ mile of temporary road", {"temporary_road_miles": 0.5}),
+        ("salvage 200 acres, no more than 0.3 mi temp road", {"temporary_road_miles": 0.3}),
+        ("salvage 100 ha, 2,640 ft of temp road", {"acres": 247.105, "temporary_road_miles": 0.5}),
+        ("Salvage 90 acres. We won't build any roads", {"permanent_road_miles": 0}),
+        ("salvage 90 acres and reconstruct 3 miles of road", {"road_reconstruction_miles": 3}),
+        ("salvage 90 acres and replant 400 acres", {"acres": 490, "harvest_acres": 90}),
+        ("salvage 90 acres of a 9,000 acre fire", {"acres": 90}),
+        ("rehab 900 acres, the fire was 2 years ago", {"months_since_fire": 24}),
+        ("replant 900 acres without herbicide", {"herbicide": False}),
+        ("salvage 90 acres in the wilderness", {"in_wilderness": True}),
+        ("salvage 90 acres near the wilderness", {"in_wilderness": None}),
+        ("salvage 900 acres, significant effects are unknown", {"significant_effects": None}),
+        ("a 600 ft wide fuel break on 90 acres", {"fuel_break_width_feet": 600}),
+        ("Can we fix 5 miles of trail?", {"proposed_actions": ["trail_repair"]}),
+        ("Fell hazard trees along 30 miles of road", {"proposed_actions": ["hazard_tree_removal"]}),
+        ("Can we log the dead trees in nw-4?", {"sites": ["NW-4"]}),
+        ("Can we replant the Cedar Creek burn?", {"sites": ["cedar-creek-2022"]}),
+    ],
+)
+def test_facts_are_read_from_a_request(fresh, message, facts):
+    call = first_call(fresh, message)
+    assert call.name == "screen_project"
+    assert {name: call.arguments.get(name) for name in facts} == facts
+
+
+def test_facts_come_in_any_order_and_can_be_corrected(fresh):
+    chat = Chat(fresh)
+    assert chat.say("It's 180 acres").result["missing"] == ["proposed_actions"]
+    assert chat.say("salvage").result["missing"] == ["temporary_road_miles"]
+    assert chat.say("0.4").result["pathway"] == "CE"
+    assert chat.say("sorry, 280 acres, not 180").result["pathway"] == "EA"
+    assert chat.say("reduce it by 40 acres").result["acres"] == 240
+    assert "36 CFR 218" in chat.say("How long is the objection period?").proof_layer.citations[0].id
+    assert chat.say("add 3 miles of permanent road").result["pathway"] == "EA"
+    assert chat.say("what if we drop the permanent road?").result["pathway"] == "CE"
+    assert chat.say("Can we replant 900 acres?").result["proposed_actions"] == ["reforestation"]
+
+
+def test_a_road_of_no_stated_kind_is_asked_about(fresh):
+    chat = Chat(fresh)
+    assert chat.say("salvage 200 acres with a mile of road").outcome == "needs_input"
+    assert chat.say("temporary").result["pathway"] == "EA"
+
+
+def test_work_that_was_not_understood_is_not_passed_over(fresh):
+    briefing = Chat(fresh).say("salvage 200 acres and build a gravel pit, no roads")
+    assert "Only the work listed" in briefing.content.notices[0]
+    assert briefing.proof_layer.confidence < 0.75
+
+
+def test_one_units_numbers_do_not_follow_the_user_to_the_next(fresh):
+    chat = Chat(fresh, "SU-1")
+    assert chat.say("Can I salvage 100 acres here with no roads?").result["pathway"] == "CE"
+    chat.conversation.feature_id = "SU-5"
+    assert chat.say("Screen this").result["acres"] == pytest.approx(640, rel=0.01)
+    chat.conversation.feature_id = "HC-004"
+    assert chat.say("What review is needed here?").result["categories"] == ["USDA-22c-USFS"]
+
+
+def test_trimming_screens_again_compares_and_attaches(fresh):
+    chat = Chat(fresh, "SU-2")
+    assert (
+        chat.say("Can I salvage this unit with 0.4 miles of temp road?").result["pathway"] == "EA"
+    )
+    trimmed = chat.press("trim_critical_habitat")
+    assert comparison(trimmed)["Review"] == ("EA", "Categorical exclusion")
+    assert comparison(trimmed)["Critical habitat"][1] == "Clear"
+    assert not trimmed.related
+    download = shapely.from_geojson(trimmed.content.attachments[0].body)
+    assert acres(download) == pytest.approx(trimmed.result["acres"], abs=0.1)
+    assert chat.press("untrim").result["pathway"] == "EA"
+    assert "nothing to trim" in chat.say("avoid the wilderness").content.summary
+
+
+def test_the_site_is_whichever_came_last(fresh):
+    chat = Chat(fresh, "SU-5")
+    unit = chat.atlas.feature("SU-1").geometry
+    assert "overlaps" in chat.draw(unit).content.summary
+    assert chat.say("salvage it, no roads").result["pathway"] == "CE"
+    larger = chat.draw(unit.buffer(0.005))
+    assert comparison(larger)["Review"] == ("Categorical exclusion", "EA")
+    chat.conversation.feature_id = "SU-3"
+    assert chat.say("Screen this").result["pathway"] == "barred"
+
+
+def test_a_refused_boundary_loses_nothing(fresh):
+    chat = Chat(fresh, "SU-2")
+    before = chat.say("Screen this").result
+    assert chat.draw(shapely.box(2, 48, 3, 49)).outcome == "failed"
+    assert chat.say("Screen this").result["acres"] == before["acres"]
+
+
+def test_pasted_json_and_its_upstream_context(fresh):
+    project = {
+        "proposed_actions": ["salvage_logging"],
+        "acres": 420,
+        "location": {"fire_id": "2022-ORWIF-220180", "sectors": ["NW-4", "NW-3"]},
+        "upstream_context": {"trail_damage_cost": 127000},
+    }
+    chat = Chat(fresh)
+    screened = chat.say(f"Please screen {json.dumps(project)}")
+    assert any("127,000" in step for step in screened.proof_layer.reasoning_chain)
+    body = chat.say("Write the EA outline").content.attachments[0].body
+    assert "127,000" in body
+    assert "Sector NW-4 and Sector NW-3" in body
+
+
+def test_a_draft_waits_for_the_work(fresh):
+    chat = Chat(fresh)
+    assert chat.say("Draft a purpose and need").outcome == "needs_input"
+    assert chat.say("salvage 300 acres").result["draft"] == "purpose_and_need"
+
+
+def test_splitting_is_warned_against(fresh):
+    chat = Chat(fresh, "NW-4")
+    answer = chat.say("Can I salvage 420 acres here?", "Could we phase it as two 210 acre sales?")
+    assert answer.content.summary.startswith("Do not split")
+    assert chat.press("screen").result["acres"] == 420
+
+
+def test_owl_habitat_gets_a_cited_answer(fresh):
+    answer = Chat(fresh).say("What are the timber sale requirements for spotted owl habitat?")
+    assert "consultation" in answer.content.summary
+    assert any(each.id.startswith("50 CFR 402") for each in answer.proof_layer.citations)
+
+
+@pytest.mark.parametrize("feature", [None, "cedar-creek-2022", "NW-4", "SU-2", "HC-004"])
+def test_every_chip_and_its_buttons_work(fresh, feature):
+    atlas = fresh.atlas("nepa")
+    for chip in suggestions(feature and atlas.feature(feature), atlas):
+        chat = Chat(fresh, feature)
+        assert chat.say(chip).outcome in ("answered", "needs_input"), chip
+        for action in chat.last.content.suggested_actions:
+            if action.call:
+                conversation = chat.conversation.model_copy(deep=True)
+                pressed = chat.agent.ask(conversation, action.label, call=action.call)
+                assert pressed.outcome != "failed", (chip, action.label)
+
+
+PHRASES = [
+    phrases.split("|")[0] for table in wording()["phrases"].values() for phrases in table.values()
+]
+NUMBERS = ["200 acres", "0.5", "1/2", "9" * 400, "two", "a", "of", "?", ",", "NW-4", "and"]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(PHRASES + NUMBERS * 8), min_size=1, max_size=7), max_size=3)
+)
+def test_no_run_of_words_breaks_the_planner(fresh, messages):
+    chat = Chat(fresh, "SU-2")
+    for words in messages:
+        assert "went wrong" not in chat.say(" ".join(words)).content.summary

@@ -1,0 +1,87 @@
+"""Screening on the sample map, from the click to the Word file."""
+
+import json
+
+import docx
+import pytest
+import shapely
+from playwright.sync_api import expect
+
+from tests.browser.driver import SitePage, idle
+
+
+@pytest.fixture
+def site(page, sample_app):
+    return SitePage(page, f"{sample_app}/fire_recovery")
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name).last.click()
+    return download.value.path()
+
+
+def open_dialog(page):
+    page.get_by_role("button", name="Screen", exact=False).filter(has_text="fact_check").click()
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("Work proposed")
+    idle(page)
+    return dialog
+
+
+def upload(dialog, name, text):
+    file = {"name": name, "mimeType": "application/json", "buffer": text.encode()}
+    dialog.locator("input[type=file]").set_input_files(file)
+
+
+def test_a_unit_is_screened_trimmed_and_drafted(page, site, fresh):
+    inside = fresh.atlas("nepa").feature("SU-2").geometry.representative_point()
+    site.look_at(inside.x, inside.y, 13)
+    site.click(inside.x, inside.y)
+    expect(site.context).to_contain_text("SU-2")
+    expect(site.ask("Can I salvage this unit with no roads?")).to_contain_text("70 acres over")
+    expect(page.get_by_role("dialog")).to_contain_text("Northern spotted owl")
+    page.get_by_role("button", name="Understood").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(site.context).to_contain_text("70 acres over the salvage limit")
+
+    site.ask("Screen this")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.get_by_role("button", name="Request a Section 106 survey").click()
+    page.get_by_role("button", name="Hand-offs (1)").click()
+    [hand_off] = json.loads(downloaded(page, "Export JSON").read_text())["hand_offs"]
+    assert hand_off["target_agent"] == "recovery_coordinator"
+    page.keyboard.press("Escape")
+
+    trimmed = site.press("Trim to avoid critical habitat")
+    expect(trimmed).to_contain_text("USDA-36d-USFS")
+    expect(trimmed).to_contain_text("Before and after")
+    expect(site.context).not_to_contain_text("over the salvage limit")
+    assert shapely.from_geojson(downloaded(page, "Trimmed boundary").read_text()).is_valid
+
+    site.press("Draft the FANEC")
+    with downloaded(page, "Word").open("rb") as file:
+        assert "No Extraordinary Circumstance" in docx.Document(file).paragraphs[0].text
+
+
+def test_the_form_and_uploads(page, site, fresh):
+    site.search("SU-1")
+    expect(site.context).to_contain_text("SU-1")
+    dialog = open_dialog(page)
+    dialog.get_by_label("Temporary road (miles)").fill("0.4")
+    card = site.answer_to(dialog.get_by_role("button", name="Screen the project").click)
+    expect(card).to_contain_text("A categorical exclusion fits")
+
+    dialog = open_dialog(page)
+    dialog.get_by_role("tab", name="Upload").click()
+    upload(dialog, "empty.geojson", '{"type": "FeatureCollection", "features": []}')
+    expect(dialog).to_contain_text("holds no shapes")
+    larger = shapely.to_geojson(fresh.atlas("nepa").feature("SU-5").geometry)
+    card = site.answer_to(lambda: upload(dialog, "larger.geojson", larger))
+    expect(card).to_contain_text("An environmental assessment is needed")
+    expect(card).to_contain_text("Before and after")
+
+    dialog = open_dialog(page)
+    dialog.get_by_role("tab", name="Upload").click()
+    project = json.dumps({"proposed_actions": ["trail_repair"], "location": {"sectors": "HC-004"}})
+    expect(site.answer_to(lambda: upload(dialog, "p.json", project))).to_contain_text("USDA-22c")
