@@ -61,15 +61,19 @@ class Enquiry:
         """References for the best hit and those near it, scaled to the best one's relevance."""
         focus = self.library.index(self.domain).focus(wording)
         best = max(hits[0].score, 0.01)
-        least = min(SUPPORTING * best, SOUND)
-        near = hits[:1] + [
-            h for h in hits[1:] if h.score >= least and not self.site.excludes(h.citation)
-        ]
+        near = hits[:1] + [hit for hit in hits[1:] if self._supports(hit, best)]
         references = (
             cite(hit, self.holdings, focus, relevance * min(1.0, hit.score / best) ** 2)
             for hit in near
         )
         return distinct(references, MOST_REFERENCES)
+
+    def _supports(self, hit: Hit, best: float) -> bool:
+        if self.site.excludes(hit.citation):
+            return False
+        # An unverified citation lowers confidence, so it must be near the best to be worth it.
+        unverified = hit.summary is not None and hit.summary.unverified
+        return hit.score >= SUPPORTING * best or (hit.score >= SOUND and not unverified)
 
     def answer(self, hits: list[Hit], wording: Wording, relevance: float) -> Finding:
         best = hits[0]

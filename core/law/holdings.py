@@ -9,6 +9,9 @@ from .outline import lineage
 from .passage import Passage
 from .shelving import Shelved
 from .summaries import Summary
+from .words import term_set
+
+STUB = 2  # passages: a heading and a lead-in
 
 
 class Holdings:
@@ -46,6 +49,17 @@ class Holdings:
     def speaks_for(self, summary: Summary | None) -> bool:
         """Whether a summary may be shown. An unverified one gives way to the official text."""
         return summary is not None and not (summary.unverified and self.holds(summary.citation))
+
+    def can_quote(self, summary: Summary) -> bool:
+        """Whether the text held says what the summary does.
+
+        The Markdown copy of 36 CFR 218.2 has lost its definitions, leaving only the caption.
+        """
+        if summary.unverified or self.size_of(summary.citation) > STUB:
+            return self.holds(summary.citation)
+        said = term_set(summary.text)
+        printed = term_set(" ".join(each.text for each in self.text_of(summary.citation)))
+        return len(said & printed) > len(said) / 10
 
     def text_of(self, citation: str) -> list[Passage]:
         """The unit's passages and those of all under it, in reading order."""

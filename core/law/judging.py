@@ -10,7 +10,8 @@ from .ranking import Hit, Ranking
 from .scope import mismatch
 from .words import Wording, term_set
 
-# Log-odds that the library answers a question, fitted to tests/cases/lookups-{zoning,nepa}.jsonl.
+# Log-odds that the library answers a question, fitted to tests/cases/lookups-{zoning,nepa}.jsonl
+# and then rounded.
 # A long question matches less closely than a short one does, so its length counts for it.
 WITH_MODEL = {"strength": 12.5, "meaning": 6.8, "neighbour": -16.0, "length": 3.0, "base": -7.3}
 BY_KEYWORD = {"strength": 14.0, "neighbour": -7.5, "length": 3.5, "base": -9.5}

@@ -66,9 +66,10 @@ class Library:
         citation, holdings = self._locate(citation)
         summary = holdings.nearest_summary(citation)
         own = summary if summary and summary.citation == citation else None
-        if unit := holdings.text_of(citation):
-            wanted = dict.fromkeys(term_set(own.text if own else ""), 0.2)
-            wanted |= dict.fromkeys(term_set(focus), 1.0)
+        if (unit := holdings.text_of(citation)) and (not own or holdings.can_quote(own)):
+            # What bears out the summary is quoted, unless the caller asks for something.
+            wanted = dict.fromkeys(term_set(own.text if own else ""), 0.1 if focus else 1.0)
+            wanted |= dict.fromkeys(term_set(focus), 5.0)
             return quotation(citation, excerpt(unit, wanted), relevance, own.title if own else "")
         return paraphrase(summary, relevance) if summary else None
 

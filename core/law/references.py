@@ -69,7 +69,7 @@ def _identity(citation: str, status: LawStatus) -> dict[str, str]:
 def cite(hit: Hit, holdings: Holdings, focus: Focus, relevance: float) -> Reference:
     """A search hit, quoted where its text is held and cited to the narrowest unit quoted."""
     summary, passage = hit.summary, hit.passage
-    if summary and not holdings.holds(hit.citation):
+    if summary and not holdings.can_quote(summary):
         return paraphrase(summary, relevance)
     if summary and (hit.summary_answers or not passage):
         # The quotation must bear out the summary as well as meet the question.

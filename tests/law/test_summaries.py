@@ -46,15 +46,24 @@ def runs(text):
     return {" ".join(said[end - LONGEST_SHARED_RUN : end]) for end in ends}
 
 
+def markdown_section(shared, citation):
+    title, _, number = citation.split()
+    file = shared / "nepa" / "law" / "cfr" / f"{title}-cfr-{number.split('.')[0]}.md"
+    return file.read_text(encoding="utf-8").split(f"#### § {number} ")[1].split("\n#### ")[0]
+
+
 @pytest.fixture(scope="module", params=DOMAINS)
-def checked(request, loaded):
+def checked(request, loaded, shared):
     """Each summary that claims to be verified, with the text it cites."""
     holdings = loaded.library.holdings(request.param)
-    return [
-        (summary, " ".join(passage.text for passage in holdings.text_of(summary.citation)))
-        for summary in holdings.summaries
-        if not summary.unverified
-    ]
+
+    def text_of(summary):
+        text = " ".join(passage.text for passage in holdings.text_of(summary.citation))
+        # The reader leaves out definitions that have lost their terms, but the file has them.
+        lost = " CFR " in summary.citation and text and not holdings.can_quote(summary)
+        return markdown_section(shared, summary.citation) if lost else text
+
+    return [(each, text_of(each)) for each in holdings.summaries if not each.unverified]
 
 
 def test_the_figure_check_sees_quantities_and_not_citations():
@@ -104,7 +113,8 @@ def test_no_long_run_of_words_is_copied(checked):
 def test_every_subsection_of_subchapters_3_to_11_has_a_summary(loaded):
     holdings = loaded.library.holdings("zoning")
     units = {section_of(p.citation) for p in holdings.passages if standard(p.citation)}
-    wanted = {unit for unit in units if int(unit.split("-")[1]) >= 300}
+    # 295-1113-a is a lettered paragraph of a section that has no subsections.
+    wanted = {unit for unit in units if int(unit.split("-")[1]) >= 300 and unit[-1].isdigit()}
     assert len(wanted) > 300
     missing = [unit for unit in wanted if not holdings.summaries_under(unit)]
     assert sorted(missing) == []
