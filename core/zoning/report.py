@@ -43,7 +43,9 @@ def describe(district: District, site: Site | None, library: Library) -> Finding
     return sheet.finding(f"{opening}: {district.name}.", relevance=1.0)
 
 
-def survey(district: District, site: Site | None, library: Library) -> Finding:
+def survey(
+    district: District, site: Site | None, library: Library, lot_area: float | None = None
+) -> Finding:
     sheet = Worksheet(district, library)
     if not district.has_tables:
         return explain_untabled(sheet)
@@ -59,25 +61,25 @@ def survey(district: District, site: Site | None, library: Library) -> Finding:
     sheet.steps.append(f"Read the {district} column of the use table.")
     _add_parking(sheet)
 
-    lot = site.lot if site else {}
-    housed = use_status("multi-family-dwelling", district) != "prohibited"
-    building = "apartments" if housed else "house" if district.family == "residential" else None
-    if district.family == "industrial":
-        building = "industrial"
-    standards = look_up_dimension(DimensionRequest(building=building, **lot), district, library)
+    lot = (site.lot if site else {}) | ({"lot_area": lot_area} if lot_area else {})
+    # Downtown limits floor area, and not the number of units.
+    counts_units = district.family != "downtown" and (
+        use_status("single-family-dwelling", district) != "prohibited"
+    )
+    standards = look_up_dimension(DimensionRequest(**lot), district, library)
     parts = [standards]
     summary = (
         f"{district} ({district.name}) permits {counts['permitted']} uses outright, "
         f"{counts['limited']} on conditions and {counts['special']} with a special use permit."
     )
-    if "lot_area" in lot and (housed or building == "house"):
+    if "lot_area" in lot and counts_units:
         request = DimensionRequest(measure="dwelling_units", **lot)
         parts.append(density := look_up_dimension(request, district, library))
         if density.outcome == "answered":
             summary += f" {density.summary}"
             sheet.result["max_dwelling_units"] = density.result.get("value")
-    elif housed or building == "house":
-        sheet.explain("For the most dwelling units, ask how many fit on a lot of a given area.")
+    elif counts_units:
+        sheet.explain("Send the lot's area in square feet to see how many dwelling units fit.")
     finding = sheet.finding(summary, relevance=1.0)
     finding.detail = "\n\n".join(
         filter(None, [standards.summary, standards.detail, finding.detail])

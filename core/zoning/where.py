@@ -7,10 +7,10 @@ from ..geo.atlas import Atlas
 from ..law.library import Library
 from .districts import District, all_districts
 from .figures import capitalized, listed
-from .uses import STATUSES, use_cell, use_named
+from .uses import STATUSES, Status, use_cell, use_named
 from .worksheet import Worksheet
 
-MEANINGS = {
+MEANINGS: dict[Status, str] = {
     "permitted": "permitted in",
     "limited": "allowed on conditions in",
     "special": "allowed with a special use permit in",

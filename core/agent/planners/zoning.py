@@ -3,17 +3,19 @@
 from ...briefing import Finding, ToolCall
 from ...geo.atlas import Atlas
 from ...geo.feature import Feature
-from ...zoning.site import site_of
+from ...zoning.overlays import overlay_for
+from ...zoning.site import Site, site_of
 from ...zoning.uses import use_status
 from ...zoning.wording.intent import OUTBUILDINGS, intent_of
 from ...zoning.wording.reading import Reading, read
+from ...zoning.wording.sizes import impossible_size
 from ..planner import Plan
 from ..tool import Context
 from ..tools.zoning_cards import say
 from .zoning_asking import sureness, without_repeating
 from .zoning_errand import Errand, call, call_each
 from .zoning_notes import Notes
-from .zoning_tables import answer_dimension, answer_parking, answer_use
+from .zoning_tables import SMALLEST_AREA, answer_dimension, answer_parking, answer_use
 from .zoning_text import answer_extra, answer_text, search, weigh_against_the_text
 
 INTRODUCTION = (
@@ -22,6 +24,7 @@ INTRODUCTION = (
     "variances. Click a parcel, or type an address or a district such as LB2."
 )
 
+TIDS = "tax_incremental_districts"
 ANSWERS = {
     "use": answer_use,
     "where": answer_use,
@@ -56,6 +59,12 @@ def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
         return Finding(
             summary="The zoning code does not cover that.", detail=INTRODUCTION, outcome="not_found"
         )
+    if size := impossible_size(reading.quantities):
+        typed = reading.message.text(size.start, size.end)[:60]
+        question = (
+            f"“{typed}” cannot be the size of a project. Send the question with the right figure."
+        )
+        return Finding.asking(question, *(notes.waiting or ["size"]))
     located = None
     if reading.address:
         [located] = yield [ToolCall(name="geocode_address", arguments={"address": reading.address})]
@@ -95,13 +104,22 @@ def _run(errand: Errand) -> Plan:
         return without_repeating((yield from answer_text(errand)), notes)
     if intent in ANSWERS:
         finding = yield from ANSWERS[intent](errand)
+    elif (
+        intent == "overlay" and notes.overlay and errand.reading.asks("meaning") and not errand.site
+    ):
+        finding = Finding(summary=overlay_for(notes.overlay).explained)
     elif intent == "overlay":
         finding = yield from call("check_overlays", layer=notes.overlay)
     elif intent is None and notes.sizes and not errand.districts and not errand.reading.address:
         finding = Finding.asking("What will the space be used for?", "use")
+    elif intent == "report":
+        areas = [q.value for q in errand.reading.quantities if q.unit in ("area", "")]
+        if areas and areas[0] >= SMALLEST_AREA:
+            notes.lot["lot_area"], notes.sizes = areas[0], {}
+        lot = {"lot_area": notes.lot.get("lot_area")}
+        finding = yield from call_each("site_report", errand.cases(lot))
     else:
-        tool = "site_report" if intent == "report" else "query_zoning_at_point"
-        finding = yield from call_each(tool, errand.cases({}))
+        finding = yield from call_each("query_zoning_at_point", errand.cases({}))
     if finding.outcome == "answered":
         finding.relevance = sureness(errand.reading, is_located=bool(notes.districts))
     is_plain_parking = intent in ("parking", "bicycle") and bool(notes.uses or errand.districts)
@@ -165,4 +183,13 @@ def suggestions(feature: Feature | None, atlas: Atlas) -> list[str]:
         fitting = ["Parking for a 3,000 sq ft restaurant?", "Can I open a bar here?"]
     else:
         fitting = ["Can I open a day care center here?", "Can I open a restaurant here?"]
-    return ["What can I build here?", *fitting, "Is this in a TIF district?"]
+    return ["What can I build here?", *fitting, _last_suggestion(site)]
+
+
+def _last_suggestion(site: Site) -> str:
+    """Offers the TIF question only where it can be answered, and without calling a service."""
+    layer = next((each for each in site.atlas.layers if each.name == TIDS), None)
+    held = site.atlas.frame(TIDS)
+    is_in_one = held is not None and bool(held.intersects(site.parcel.geometry).any())
+    can_tell = is_in_one or (layer is not None and not layer.local)
+    return "Is this in a TIF district?" if can_tell else "How tall can a fence be here?"

@@ -4,6 +4,7 @@ from pydantic import BaseModel, ValidationError
 
 from ...zoning.wording.intent import Intent
 from ...zoning.wording.naming import Mention, refine
+from ...zoning.wording.quantities import DWELLINGS
 from ...zoning.wording.reading import Reading
 from ...zoning.wording.sizes import Fields, credits_claimed, lot_facts, sizes_by_use, sizes_of
 from ..conversation import Conversation
@@ -29,6 +30,7 @@ class Notes(BaseModel):
     dimension: Fields = {}
     overlay: str | None = None
     waiting: list[str] = []  # what the last card lacked
+    asked_corner: bool = False  # once for a lot, whatever the topic
     asked: list[str] = []  # what has been asked for on this topic
 
     @classmethod
@@ -46,7 +48,7 @@ class Notes(BaseModel):
         if site == self.site:
             return
         if self.site:
-            self.lot, self.credits, self.asked = {}, {}, []
+            self.lot, self.credits, self.asked, self.asked_corner = {}, {}, [], False
             self.dimension.pop("neighbor_setbacks", None)
         if self.site or is_zoned:
             self.districts, self.family = [], None
@@ -59,6 +61,8 @@ class Notes(BaseModel):
 
     def settle_intent(self, reading: Reading, stated: Intent | None) -> Intent | None:
         """What is being asked now, given what was being asked before."""
+        if stated in ("text", None) and self.uses and _is_about_the_same_use(reading):
+            return "where" if reading.asks("where") else "use"
         if stated == "text" and self._answers_us(reading):
             stated = None
         if stated or not reading.subjects:
@@ -72,7 +76,7 @@ class Notes(BaseModel):
         if reading.districts:
             codes = [district.code for district in reading.districts[:4]]
             if self.districts and codes != self.districts and is_new:
-                self.lot, self.credits = {}, {}
+                self.lot, self.credits, self.asked_corner = {}, {}, False
             self.districts = codes
         self.family = reading.family or (None if is_new else self.family)
         if intent != "text":
@@ -95,7 +99,7 @@ class Notes(BaseModel):
         varies = reading.dimension or reading.is_located or reading.is_here or reading.quantities
         if not message.unexplained and (varies or message.find("modifier") or message.find("lot")):
             is_open = message.words[0].form in ("what", "how") and not reading.says("follow_up")
-            return self.intent in ABOUT_A_USE and self.carries_on(reading) and not is_open
+            return self.intent is not None and self.carries_on(reading) and not is_open
         if not self.waiting or reading.is_question:
             return bool(self.waiting) and reading.says("unsure")
         return bool(reading.says("unsure", "yes", "no") or self.waiting[0] == "use" or varies)
@@ -127,9 +131,9 @@ class Notes(BaseModel):
 
     def _only_describes(self, mention: Mention, reading: Reading) -> bool:
         """The reply "24 units" sizes the townhouses under discussion, and names no new use."""
+        is_named = reading.message.at(mention.start, "use") or mention.general
         counted = any(q.start == mention.start for q in reading.quantities)
-        is_dwelling = self.uses[0][0] in ("two-family-dwelling", "single-family-dwelling")
-        return counted and not is_dwelling and self.uses[0] != ["multi-family-dwelling"]
+        return counted and not is_named and self.uses[0][0] in DWELLINGS[1:]
 
     def _take_dimension(self, reading: Reading, *, is_new: bool) -> None:
         asked = dict(reading.dimension)
@@ -150,3 +154,11 @@ class Notes(BaseModel):
         for fact in ("corner_lot", "near_residential"):
             if self.waiting[:1] == [fact]:
                 self.lot.setdefault(fact, not reading.says("no"))
+
+
+def _is_about_the_same_use(reading: Reading) -> bool:
+    """Such as "Is that allowed?" or "Where can it go?", with no subject of its own."""
+    kinds = {phrase.kind for phrase in reading.message.phrases}
+    cues = {phrase.value for phrase in reading.message.find("asks")}
+    is_bare = not reading.message.unexplained and kinds <= {"asks", "link", "talk", "code", "part"}
+    return is_bare and bool(cues & {"permission", "where"}) and not cues & {"parking", "bicycle"}

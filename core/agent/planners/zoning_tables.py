@@ -34,7 +34,8 @@ def answer_use(errand: Errand) -> Plan:
             return (yield from _with_a_drive_through(errand, use))
         if not errand.districts and (districts := _family_alike(errand)):
             return (yield from _in_family(use, districts[0]))
-    return (yield from _for_each_use(errand, "check_use", {}))
+    given = {"lot_area": notes.lot.get("lot_area"), "units": notes.sizes.get("units")}
+    return (yield from _for_each_use(errand, "check_use", given))
 
 
 def answer_parking(errand: Errand) -> Plan:
@@ -76,7 +77,10 @@ def answer_dimension(errand: Errand) -> Plan:
     if notes.uses[:1] == [["permanent-supportive-housing"]] and measure == "lot_area_per_unit":
         asked["measure"] = "lot_area_per_supportive_unit"
     finding = yield from call_each("look_up_dimensions", errand.cases(asked))
-    if finding.result.get("missing") == ["corner_lot"] and "corner_lot" in notes.asked:
+    if finding.result.get("missing") == ["corner_lot"]:
+        if not notes.asked_corner:
+            notes.asked_corner = True
+            return finding
         interior = errand.cases(asked | {"corner_lot": False}, "Interior lot")
         corner = errand.cases(asked | {"corner_lot": True}, "Corner lot")
         return (yield from call_each("look_up_dimensions", interior + corner))

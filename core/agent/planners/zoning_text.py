@@ -6,7 +6,7 @@ from ...zoning.datafiles import read_toml
 from ...zoning.districts import District, all_districts
 from ...zoning.overlays import on_site
 from ...zoning.uses import all_uses, use_named
-from ...zoning.wording.intent import doubt
+from ...zoning.wording.intent import doubt, is_home_business
 from ..planner import Plan
 from .zoning_errand import Errand, call
 from .zoning_tables import answer_parking, answer_use
@@ -15,7 +15,8 @@ BUSINESS_VERBS = {"open", "opening", "start", "starting", "run", "running", "ope
 POINTING_BACK = {"it", "that", "they", "them", "and"}
 OWN_SUBCHAPTER = ("residential", "commercial", "downtown", "industrial")
 GOOD_MATCH = 0.6  # a passage this relevant is worth showing beside a table
-LONGEST_QUERY = 4000
+LONGEST_QUERY, MOST_PREFERRED = 4000, 12
+FLOODPLAIN_RULES = "295-11"
 
 
 def answer_text(errand: Errand) -> Plan:
@@ -76,7 +77,14 @@ def search(errand: Errand) -> Plan:
         about = notes.question
     elif turns and POINTING_BACK.intersection(word.form for word in reading.message.words):
         about = turns[-1].question
-    arguments = {"query": query[:LONGEST_QUERY], "about": about, "prefer": _prefer(errand)}
+    if is_home_business(reading) and not reading.message.find("topic"):
+        query = f"Home occupation: {query}"  # the ordinance's name for it
+    prefer = _prefer(errand)
+    if reading.message.find("overlay", "floodplains"):
+        prefer = [FLOODPLAIN_RULES]
+    elif about and turns and not reading.message.find("topic", "thing"):
+        prefer += [each.id for each in turns[-1].briefing.proof_layer.citations[:1]]
+    arguments = {"query": query[:LONGEST_QUERY], "about": about, "prefer": prefer}
     finding = yield from call("query_rag", **arguments)
     if errand.districts:
         finding.result.setdefault("district", errand.districts[0].code)
@@ -137,7 +145,7 @@ def _prefer(errand: Errand) -> list[str]:
         family = "residential"
     if family and all(district.family != family for district in districts):
         districts, conditions = [next(d for d in all_districts() if d.family == family)], []
-    return list(dict.fromkeys([*map(_governing, districts), *conditions]))[:20]
+    return list(dict.fromkeys([*map(_governing, districts), *conditions]))[:MOST_PREFERRED]
 
 
 def _governing(district: District) -> str:

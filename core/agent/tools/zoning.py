@@ -7,9 +7,10 @@ from shapely import Point
 
 from ...briefing import Finding
 from ...geo.feature import Feature
-from ...zoning import dimensions, overlays, parking, permission, report
+from ...zoning import dimensions, overlays, parking, report
 from ...zoning.districts import District
-from ...zoning.requests import Credits, DimensionRequest, Occupancy, ParkingRequest
+from ...zoning.fit import check_use_on, warn_of_small_lot
+from ...zoning.requests import Count, Credits, DimensionRequest, Occupancy, ParkingRequest, Size
 from ...zoning.site import Site, site_of
 from ...zoning.uses import use_named
 from ...zoning.where import where_is_allowed
@@ -44,8 +45,12 @@ class NamedUse(BaseModel):
     use: str = Field(min_length=1, max_length=200, description=USE)
 
 
-class UseHere(NamedUse, Place):
-    pass
+class Lot(Place):
+    lot_area: Size | None = Field(default=None, description="Sq ft, only if the user gave it.")
+
+
+class UseHere(NamedUse, Lot):
+    units: Count | None = Field(default=None, description="Dwelling units proposed, if stated.")
 
 
 class Parking(Occupancy, Credits, Place):
@@ -120,7 +125,8 @@ def query_zoning_at_point(context: Context, arguments: Spot) -> Finding:
     def rule(district: District, site: Site | None) -> Finding:
         finding = report.describe(district, site, context.library)
         here = REPORT if site else f"What can I build in {district}?"
-        finding.suggested_actions = [say(here), say("What is the height limit?")]
+        if district.has_tables:
+            finding.suggested_actions = [say(here), say("What is the height limit?")]
         return finding
 
     return for_district(context, arguments.district, rule)
@@ -137,13 +143,10 @@ def check_use(context: Context, arguments: UseHere) -> Finding:
         return use
 
     def rule(district: District, site: Site | None) -> Finding:
-        finding = permission.check_use(use, district, context.library)
-        for code in (o.district for _, o in overlays.applying(site) if o.district) if site else ():
-            if (overlay := District.parse(code)) and finding.outcome == "answered":
-                base, finding = finding, permission.check_use(use, overlay, context.library)
-                finding.detail += f"\n\nWithout the overlay: {base.summary}"
-                finding.result["district"] = district.code
-        where = say("Where is it allowed?", f"Where is this allowed: {use_named(use).name}?")
+        finding = check_use_on(site, use, district, context.library)
+        lot_area = arguments.lot_area or (site.lot.get("lot_area") if site else None)
+        warn_of_small_lot(finding, district, lot_area, arguments.units, context.library)
+        where = say("Where is it allowed?", f"Where can I put a {use_named(use).label}?")
         if finding.result.get("use_status") == "prohibited":
             finding.suggested_actions = [where]
         elif finding.outcome == "answered":
@@ -225,19 +228,20 @@ def check_overlays(context: Context, arguments: Layers) -> Finding:
         meaning = overlays.overlay_for(arguments.layer).explained if arguments.layer else ""
         return Finding.asking(NEEDS_A_SITE, "address", detail=meaning)
     finding = overlays.screen(site, arguments.layer, context.library)
-    finding.suggested_actions = [say(REPORT)]
+    if site.districts and site.districts[0][0].has_tables:
+        finding.suggested_actions = [say(REPORT)]
     return finding
 
 
 @tool
-def site_report(context: Context, arguments: Place) -> Finding:
+def site_report(context: Context, arguments: Lot) -> Finding:
     """Answer "What can I build here?": the uses allowed, the most dwelling units, height,
     setbacks, parking and overlays, with a document to download.
     """
     finding = for_district(
         context,
         arguments.district,
-        lambda district, site: report.survey(district, site, context.library),
+        lambda district, site: report.survey(district, site, context.library, arguments.lot_area),
     )
     if finding.outcome == "answered":
         finding.attachments = [report.document(finding, sample=context.atlas.is_sample)]
@@ -246,7 +250,7 @@ def site_report(context: Context, arguments: Place) -> Finding:
 
 @tool
 def where_allowed(context: Context, arguments: NamedUse) -> Finding:
-    """List the districts where a use is permitted, limited or special, and shade them on the map."""
+    """List the districts where a use is permitted, limited or special, and shade the map."""
     if isinstance(use := one_use(arguments.use), Finding):
         return use
     return where_is_allowed(use, context.atlas, context.library)

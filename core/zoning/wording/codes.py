@@ -9,7 +9,8 @@ from .words import DISTRICT_MARK
 # "RT-4", "lb 2", "R02", "C9F(A)", "c9f-a", "C9A subdistrict B", "IM"
 _CODE = re.compile(
     r"""\b(?: c[-\s]?9[-\s]?[a-z]
-              (?: \s?\(\s?[a-z]\s?\) | -?[a-c]\b | ,?\s\(?sub-?\s?(?:dist(?:rict|\.)?)?\s?[a-z]\b\)? | \b )
+              (?: \s?\(\s?[a-z]\s?\) | -?[a-c]\b
+                | ,?\s\(?sub-?\s?(?:dist(?:rict|\.)?)?\s?[a-z]\b\)? | \b )
             | [a-z]{1,3}[-\s]?\d{1,2}[a-z]?\b(?![,.]\d)
             | [a-z]{1,3}\b )""",
     re.IGNORECASE | re.VERBOSE,

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ...law.citation import find_citations
 from ..datafiles import read_toml
-from ..uses import LAKEFRONT
+from ..uses import LAKEFRONT, use_status
 from .phrases import Phrase
 from .reading import Reading
 
@@ -38,12 +38,12 @@ def intent_of(reading: Reading) -> Intent | None:
         return "text"
     if _is_parking(reading, topics):
         return "bicycle" if message.affirmed("asks", "bicycle") else "parking"
-    if message.find("extra") and not topics and not reading.dimension.get("measure"):
-        if not _is_proposed(reading) and doubt(reading) < 2:
-            return "extra"
+    is_plain = not (topics or reading.dimension.get("measure") or _is_proposed(reading))
+    if message.find("extra") and is_plain and doubt(reading) < 2:
+        return "extra"
     if _is_dimension(reading, topics):
         return "dimension"
-    if topics or _names_outbuilding(reading) or _is_home_business(reading):
+    if topics or _names_outbuilding(reading) or is_home_business(reading):
         return "text"
     if message.find("overlay") and not (reading.subjects and reading.is_located):
         return "overlay" if _is_overlay(reading) else "text"
@@ -57,8 +57,9 @@ def intent_of(reading: Reading) -> Intent | None:
         return _about_a_use(reading)
     if reading.asks("report") and doubt(reading) <= reading.is_located:
         return "text" if reading.dimension.get("measure") and not reading.is_located else "report"
-    gives_facts = (
-        reading.is_located or reading.quantities or message.find("lot") or message.find("credit")
+    gives_facts = reading.is_located or _is_sized(reading) or message.find("credit")
+    gives_facts = gives_facts or (
+        doubt(reading) < 2 and (reading.quantities or message.find("lot"))
     )
     if message.unexplained or reading.asks("approval", "conditions", "parking", "bicycle", "where"):
         return "text" if reading.is_question or not gives_facts else None
@@ -165,7 +166,7 @@ def _is_dimension(reading: Reading, topics: set[str]) -> bool:
         return False
     if measure == "floor_area" and reading.subjects and building in ("commercial", "industrial"):
         # A cap on the size of a shop is a condition of the use, and in no dimension table.
-        return any(district.family == "downtown" for district in reading.districts)
+        return bool(reading.districts) and not _is_limited(reading)
     if building in OUTBUILDINGS:
         return measure in ("height", "sidewall_height", "setbacks", "all") and doubt(reading) < 3
     if reading.districts:
@@ -208,6 +209,8 @@ def _about_a_use(reading: Reading) -> Intent | None:
     if reading.asks("where"):
         in_the_city = not reading.is_here and not message.find("edge") and doubt(reading) < 2
         return "where" if in_the_city and subject.rank > 0 and not reading.districts else "text"
+    if reading.dimension.get("measure") == "floor_area" and _is_limited(reading):
+        return "use"
     if reading.dimension.get("measure") or reading.asks("parking", "bicycle"):
         may_be = reading.asks("permission") and (_is_proposed(reading) or reading.is_located)
         if not (may_be or "parking" in subject.typed) or HOW & {w.form for w in message.words}:
@@ -215,12 +218,12 @@ def _about_a_use(reading: Reading) -> Intent | None:
     opening = message.words[reading.question.start].form
     if opening in HOW and doubt(reading) and not reading.says("follow_up"):
         return "text"
-    if opening in (*HOW, "what") and not (reading.says("follow_up") or reading.is_located):
-        if not (reading.asks("conditions") and reading.is_here):
-            return "text"
+    is_placed = reading.is_located or (reading.asks("conditions") and reading.is_here)
+    if opening in (*HOW, "what") and not (reading.says("follow_up") or is_placed):
+        return "text"
     if subject.role in ("owns", "sets_aside") and message.unexplained:
         return "text" if doubt(reading) or not reading.districts else "use"
-    if _is_the_actor(reading) > allowance:
+    if _is_the_actor(reading) > allowance or _is_the_setting(reading):
         return "text"
     is_loose = subject.start not in reading.question or (
         subject.general and not _is_proposed(reading)
@@ -239,7 +242,7 @@ def _about_a_use(reading: Reading) -> Intent | None:
 
 
 def _is_the_actor(reading: Reading) -> int:
-    """In "Can a school put up a backstop?" the use is a given. Counts the words for what it does."""
+    """Counts the words for what a use does, as in "Can a school put up a backstop?"."""
     subject, words = reading.subjects[0], reading.message.words
     if subject.start < 2 or words[subject.start - 2].form not in HELPING_VERBS:
         return 0
@@ -249,6 +252,17 @@ def _is_the_actor(reading: Reading) -> int:
     )
 
 
+def _is_the_setting(reading: Reading) -> bool:
+    """Something unlisted is put on or at the use: "Can I use stucco on a new store?"."""
+    message, start = reading.message, reading.subjects[0].start
+    before = [word.form for word in message.words[:start]]
+    while before and before[-1] in ("a", "an", "the", "new"):
+        before.pop()
+    if before[-1:] not in (["on"], ["at"], ["inside"]) or len(before) == start:
+        return False
+    return len(before) - 2 in message.unexplained
+
+
 def _names_outbuilding(reading: Reading) -> bool:
     """A garage that is the subject, and not one that is to become something else."""
     return reading.building in OUTBUILDINGS and not (
@@ -256,9 +270,14 @@ def _names_outbuilding(reading: Reading) -> bool:
     )
 
 
-def _is_home_business(reading: Reading) -> bool:
+def is_home_business(reading: Reading) -> bool:
     at_home = reading.message.affirmed("modifier", "at_home")
     return bool(at_home) and not any(m.choices[0] in _listed("at_home") for m in reading.subjects)
+
+
+def _is_limited(reading: Reading) -> bool:
+    use = reading.subjects[0].choices[0]
+    return any(use_status(use, district) == "limited" for district in reading.districts)
 
 
 def _is_proposed(reading: Reading) -> bool:

@@ -32,7 +32,8 @@ def find_quantities(message: Message) -> list[Quantity]:
         place = quantity.end if quantity else place + 1
         if quantity and not message.is_denied(Phrase("", "", quantity.start, quantity.end)):
             found.append(quantity)
-    return found
+    named = message.affirmed("units_in")
+    return [*(Quantity(int(p.value), "units", p.start, p.end) for p in named), *found]
 
 
 def _read(message: Message, start: int) -> Quantity | None:

@@ -94,7 +94,9 @@ class Reading:
     def is_question(self) -> bool:
         """A question of its own, and not "What about ...?"."""
         words = self.message.words
-        opens = bool(words) and words[0].form in QUESTION_WORDS
+        # The last clause may ask without a question mark: "he has 7 cars, is that legal".
+        last = [word for word in words if word.clause == words[-1].clause]
+        opens = bool(words) and not QUESTION_WORDS.isdisjoint((words[0].form, last[0].form))
         return (opens or any(word.asked for word in words)) and not self.says("follow_up")
 
     @property

@@ -28,6 +28,13 @@ BUILDINGS = {
 }
 
 
+def impossible_size(quantities: list[Quantity]) -> Quantity | None:
+    """Zero, or more than the rule tables accept."""
+    limits = dict.fromkeys((*COUNTS, "stories"), 1e6) | {"area": 1e9}
+    sizes = (q for q in quantities if q.unit in limits and q.part != "storage_area")
+    return next((q for q in sizes if not 1 <= q.value <= limits[q.unit]), None)
+
+
 def sizes_of(message: Message, quantities: list[Quantity]) -> Fields:
     """The fields of an `Occupancy` that these numbers give."""
     sizes: Fields = {q.unit: round(q.value) for q in quantities if q.unit in COUNTS}

@@ -22,6 +22,7 @@ _SYMBOLS = str.maketrans(
 )
 _FEET_MARK = re.compile(r"(?<=\d)['’](?!s)")
 SHORTEST_MENDED = 4
+LARGEST = 1e12  # past every limit, yet finite
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Word:
 
     @property
     def number(self) -> float | None:
-        return float(self.form) if self.form[0].isdecimal() else None
+        return min(float(self.form), LARGEST) if self.form[0].isdecimal() else None
 
 
 def split_words(text: str) -> list[Word]:
@@ -56,7 +57,7 @@ def split_words(text: str) -> list[Word]:
 
 
 def base_form(word: str) -> str:
-    word = _spelling()["same"].get(word, word).replace(",", "")
+    word = str(_spelling()["same"].get(word, word)).replace(",", "")
     if len(word) < 4 or word in _spelling()["plural_matters"] or word.endswith(("ss", "ous")):
         return word
     if word.endswith("ies"):

@@ -1,0 +1,48 @@
+"""What a particular lot adds to the use table's answer: an overlay's table, or too little land."""
+
+from ..briefing import Finding
+from ..law.library import Library
+from .dimensions import look_up_dimension
+from .districts import District
+from .overlays import applying
+from .permission import check_use
+from .requests import DimensionRequest
+from .site import Site
+
+FEWEST_UNITS = {"two-family-dwelling": 2, "multi-family-dwelling": 3}  # 295-203-1
+
+
+def check_use_on(site: Site | None, use: str, district: District, library: Library) -> Finding:
+    """The lakefront overlay's use table replaces the district's (295-1015-3-a)."""
+    base = check_use(use, district, library)
+    codes = [overlay.district for _, overlay in applying(site)] if site else []
+    overlay = next(filter(None, map(District.parse, codes)), None)
+    if overlay is None or base.outcome != "answered":
+        return base
+    finding = check_use(use, overlay, library)
+    finding.detail += f"\n\nWithout the overlay: {base.summary}"
+    finding.result["district"] = district.code
+    return finding
+
+
+def warn_of_small_lot(
+    finding: Finding, district: District, area: float | None, units: int | None, library: Library
+) -> None:
+    """A permitted duplex is no "yes" on a lot with room for one unit."""
+    fewest = FEWEST_UNITS.get(finding.result.get("use", ""))
+    if not (fewest and area) or finding.result.get("use_status") in (None, "prohibited"):
+        return
+    request = DimensionRequest(measure="dwelling_units", lot_area=area)
+    density = look_up_dimension(request, district, library)
+    if (most := density.result.get("value")) is None or finding.result.get("existing_only"):
+        return
+    finding.result["max_dwelling_units"] = most
+    finding.steps += density.steps
+    finding.references += [each for each in density.references if each not in finding.references]
+    if most < (units or fewest):
+        finding.summary = (
+            f"Not on this lot. {finding.summary.removeprefix('Yes. ')} {density.summary}"
+        )
+        finding.severity = "warning"
+    else:
+        finding.detail = f"{density.summary}\n\n{finding.detail}"
