@@ -9,16 +9,18 @@ from pages.parts.map import routes as map_routes
 
 
 def dashboard() -> None:
+    # No icons: Streamlit would fetch each from Google, for the browser's tab.
     pages = [
-        st.Page("pages/home.py", title="Home", icon=":material/home:", default=True),
-        st.Page("pages/zoning.py", title="Zoning", icon=":material/apartment:"),
-        st.Page("pages/fire_recovery.py", title="Fire Recovery", icon=":material/forest:"),
-        st.Page("pages/history.py", title="History", icon=":material/history:"),
+        st.Page("pages/home.py", title="Home", default=True),
+        st.Page("pages/zoning.py", title="Zoning"),
+        st.Page("pages/fire_recovery.py", title="Fire Recovery"),
+        st.Page("pages/library.py", title="Library"),
+        st.Page("pages/history.py", title="History"),
     ]
     if visitor.must_sign_in():
         pages = [st.Page("pages/sign_in.py", title="Sign in")]
     elif access.has_login():
-        pages.append(st.Page(st.logout, title="Sign out", icon=":material/logout:"))
+        pages.append(st.Page(st.logout, title="Sign out"))
     page = st.navigation(pages, position="top")
     frame.dress(page.title)
     page.run()

@@ -55,7 +55,7 @@ class Desk:
         return self.atlas.feature(feature_id) if feature_id else None
 
     def take_up(self, conversation: Conversation, turn: int | None = None) -> None:
-        self._settle()
+        self.settle()
         self.conversation, self.errands = conversation, []
         self.reopened = turn  # an earlier turn to show in place of the last
         self.message = ""  # shown once, above the chat box
@@ -64,7 +64,7 @@ class Desk:
 
     def start_over(self) -> None:
         """A new conversation about the same site. The old one stays in the history."""
-        self._settle()
+        self.settle()
         kept = self.conversation.model_dump(include={"domain", "feature_id", "layers"})
         if self.conversation.sample:  # The sample's sites are not on the real map.
             del kept["feature_id"]
@@ -83,7 +83,7 @@ class Desk:
         self.errands.append(errand)
 
     def select(self, feature_id: str | None) -> None:
-        self._settle()
+        self.settle()
         self.conversation.feature_id = feature_id
         self.save()
 
@@ -92,7 +92,7 @@ class Desk:
         self.save()
 
     def hand_off(self, action: Action) -> None:
-        self._settle()
+        self.settle()
         add_hand_off(self.conversation, action, self.feature)
         self.message = f"Added to the hand-off list: {action.label}."
         self.save()
@@ -100,7 +100,7 @@ class Desk:
     def save(self) -> None:
         self._worker.submit(services.history().save, self.conversation, self._owner, self.place)
 
-    def _settle(self) -> None:
+    def settle(self) -> None:
         """Wait for the answers under way, which must not have the site changed beneath them."""
         wait([errand.done for errand in self.errands])
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.geo.feature import Feature
+from core.geo.measure import acres
 from core.zoning.districts import District
 
 from .desk import Desk
@@ -12,7 +13,8 @@ NOTHING_SELECTED = {
     "zoning": "No parcel selected. Click one on the map, or search for an address.",
     "nepa": "No site selected. Click a fire on the map, or search by name.",
 }
-MOST_FACTS = 5
+MOST_FACTS = 4
+UNSAID = ("acres", "year", "mapped", "irwin_id", "agency_id", "fire_id")
 
 
 def site_context(desk: Desk) -> None:
@@ -46,14 +48,11 @@ def _parcel_facts(desk: Desk, parcel: Feature) -> list[str]:
 
 
 def _facts(feature: Feature) -> list[str]:
-    facts = [
-        f"{name.replace('_', ' ')} {value:,.0f}"
-        if name == "acres" and isinstance(value, int | float)
-        else f"{name.replace('_', ' ')} {value}"
-        for name, value in feature.properties.items()
-        if value not in (None, "") and not name.endswith("id")
-    ]
-    return [feature.id, *facts[:MOST_FACTS]]
+    known = {k: v for k, v in feature.properties.items() if v not in (None, "") and k not in UNSAID}
+    size = feature.properties.get("acres") or acres(feature.geometry)
+    facts = [f"{size:,.0f} acres"] if size and isinstance(size, int | float) else []
+    facts += [f"{name.replace('_', ' ')}: {value}" for name, value in known.items()]
+    return facts[:MOST_FACTS]
 
 
 def _standing_warnings(desk: Desk) -> list[str]:

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-PATIENCE = 90_000  # ms; a first answer may wait for the embedding model
+PATIENCE = 60_000  # ms; a first answer may wait for the embedding model
 SCREEN = {"width": 1366, "height": 768}
 NO_OUTSIDE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
 

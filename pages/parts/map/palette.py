@@ -35,8 +35,8 @@ SEVERITIES = {
     "moderate": Swatch("Moderate burn severity", "#ef8a36", "M"),
     "low": Swatch("Low burn severity", "#d9c95a", "L"),
 }
-SELECTED = {"color": "#0a6cff", "weight": 4, "fillOpacity": 0.08}
-PROPOSED = {"color": "#d81b8c", "weight": 3, "dashArray": "8 5", "fillOpacity": 0.1}
+SELECTED = {"color": "#0a6cff", "weight": 4, "fillOpacity": 0}
+PROPOSED = {"color": "#d81b8c", "weight": 4, "dashArray": "8 5", "fillOpacity": 0.1}
 LINES = {"solid": None, "dashed": "7 5", "dotted": "1 5"}
 
 

@@ -21,8 +21,8 @@ from .palette import LINES, PROPOSED, SELECTED, SEVERITIES, Swatch, parcel_legen
 BROAD_SITES = ("parcels", "fires", "sectors")
 SITE_STYLES: dict[str, dict[str, float]] = {
     "parcels": {"weight": 0.7, "fillOpacity": 0.42},
-    "fires": {"weight": 2, "fillOpacity": 0.1},
-    "sectors": {"weight": 0.8, "fillOpacity": 0.22},
+    "fires": {"weight": 2, "fillOpacity": 0.06},
+    "sectors": {"weight": 0.8, "fillOpacity": 0.14},
 }
 SHOWN_AT_FIRST = (
     "tax_incremental_districts",
@@ -32,7 +32,7 @@ SHOWN_AT_FIRST = (
     "roadless_areas",
     "streams",
 )
-CLOSEST_ZOOM = {"zoning": 18, "nepa": 13}
+CLOSEST_ZOOM = {"zoning": 18, "nepa": 14}
 
 
 def overlays(atlas: Atlas) -> list[Layer]:
@@ -50,14 +50,17 @@ def scene(desk: Desk) -> dict[str, Any]:
     answer = _answer_about_the_site(desk)
     shading: dict[str, str] = answer.result.get("shading", {}) if answer else {}
     drawing = answer.ui_binding.geo_reference if answer else None
-    layers, legend = _layers(atlas, shown_overlays(desk), shading)
+    parts = (drawing.get("properties") or {}).get("parts", []) if drawing else []
+    # A lot is small, so an overlay's share of it shows nothing: the whole district is drawn.
+    met = [part["properties"].get("layer") for part in parts if domain == "zoning"]
+    layers, legend = _layers(atlas, shown_overlays(desk) + met, shading)
 
     site = feature.geometry if feature else None
     highlights = [_highlight(site, SELECTED)] if site else []
     subject = site
     if drawing:
         known = {layer.name: layer for layer in atlas.layers}
-        for part in (drawing.get("properties") or {}).get("parts", []):
+        for part in parts if domain == "nepa" else []:
             layer = known.get(part["properties"].get("layer"))
             color = layer.color if layer else PROPOSED["color"]
             style = {"color": color, "weight": 2, "fillOpacity": 0.5 if layer else 0}
@@ -117,9 +120,9 @@ def _layers(
     for layer in sorted(wanted, key=_height):
         style: dict[str, Any] = {"weight": 1.3, "opacity": 0.7, "fill": False}
         if layer.role == "site":
-            style = SITE_STYLES.get(layer.name, {"weight": 2, "fillOpacity": 0.55})
+            style = SITE_STYLES.get(layer.name, {"weight": 2, "fillOpacity": 0.35})
         elif layer.role == "overlay":
-            style = {"weight": 2.2, "fillOpacity": 0.16, "dashArray": LINES[lines[layer.name]]}
+            style = {"weight": 2.2, "fillOpacity": 0.2, "dashArray": LINES[lines[layer.name]]}
         layers.append(
             {
                 "name": layer.name,

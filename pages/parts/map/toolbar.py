@@ -7,6 +7,7 @@ from core.geo.feature import Feature
 
 from ..desk import Desk
 from ..markup import label, show, table
+from ..screening import screening_tools
 from .scene import overlays, shown_overlays
 
 SEARCH = {"zoning": "Address or tax key", "nepa": "Fire, sector or unit, by name or id"}
@@ -22,12 +23,13 @@ def toolbar(desk: Desk) -> None:
             placeholder=SEARCH[domain],
             label_visibility="collapsed",
             icon=":material/search:",
-            max_chars=200,
             on_change=_search,
             args=(desk, f"search_{domain}"),
         )
         with st.popover("Layers", icon=":material/layers:"):
             _layer_switches(desk)
+        if domain == "nepa":
+            screening_tools(desk)
     if choices := st.session_state.pop("search_choices", None):
         with st.container(horizontal=True, gap="xsmall"):
             for index, feature in enumerate(choices):
@@ -38,7 +40,7 @@ def toolbar(desk: Desk) -> None:
 
 
 def _search(desk: Desk, key: str) -> None:
-    text, st.session_state[key] = st.session_state[key].strip(), ""
+    text, st.session_state[key] = st.session_state[key].strip()[:200], ""
     if not text:
         return
     try:

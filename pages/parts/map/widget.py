@@ -32,7 +32,7 @@ class _Show(folium.MacroElement):
 
 def map_view(desk: Desk) -> None:
     # Any change to this map's script would remount it, so all that varies goes in the scene.
-    base = folium.Map(tiles=None, prefer_canvas=True, max_zoom=20, min_zoom=3, zoom_snap=0.25)
+    base = folium.Map(tiles=None, prefer_canvas=True, zoom_snap=0.25)
     base.default_js = [("leaflet", "/map/leaflet/leaflet.js"), ("map", "/map/assets/map.js")]
     base.default_css = [("leaflet", "/map/leaflet/leaflet.css"), ("map", "/map/assets/map.css")]
     key = f"map_{desk.conversation.domain}_{desk.conversation.sample}"

@@ -21,7 +21,9 @@ window.SiteCite = (() => {
 
   function styleOf(layer, properties) {
     const color = properties.color || layer.color;
-    return { color, fillColor: color, ...layer.style };
+    // From far away, streets at full width would hide the parcels between them.
+    const thin = layer.name === "streets" && map.getZoom() < 13 ? { weight: 0.4, opacity: 0.5 } : {};
+    return { color, fillColor: color, ...layer.style, ...thin };
   }
 
   function build(layer, collection) {
@@ -71,7 +73,7 @@ window.SiteCite = (() => {
     if (signal.aborted) return;
     drawLabels();
     const hidden = scene.layers.find((layer) => layer.role === "site" && zoom < layer.minZoom);
-    hint(failed.length ? `Could not draw: ${failed.join(", ")}` : hidden && `Zoom in to see ${hidden.title.toLowerCase()}`);
+    hint(failed.length ? `Could not draw: ${failed.join(", ")}` : hidden && `Zoom in for the outlines of ${hidden.title.toLowerCase()}`);
     document.body.dataset.state = "drawn";
   }
 
@@ -106,7 +108,7 @@ window.SiteCite = (() => {
         const place = (shape.getLatLng || shape.getCenter) && labelPlace(shape, text);
         if (!place || !map.getBounds().contains(place.at)) return;
         const centre = map.project(place.at).subtract([0, place.lift || 0]);
-        const half = place.angle ? [5, text.length * 3.1] : [text.length * 3.1, 5];
+        const half = place.angle ? [6, text.length * 3.7] : [text.length * 3.7, 6];
         const box = L.bounds(centre.subtract(half), centre.add(half));
         if (taken.some((other) => other.intersects(box))) return;
         taken.push(box);
@@ -188,6 +190,8 @@ window.SiteCite = (() => {
 
   function start(leafletMap) {
     map = leafletMap;
+    // Set as options: setMinZoom would start an animation that overrides the first view.
+    Object.assign(map.options, { minZoom: 3, maxZoom: 20 });
     labels = L.layerGroup().addTo(map);
     highlight = L.featureGroup().addTo(map);
     legend = addControl(element("details", "", "panel legend"), "bottomleft");
@@ -202,7 +206,16 @@ window.SiteCite = (() => {
       drawButton.onclick = () => toggleSketch(true);
       document.addEventListener("keydown", (event) => event.key === "Escape" && sketch && toggleSketch(false));
     }
+    // The style sheets may arrive after this script, and change the map's size.
+    new ResizeObserver(() => map.invalidateSize()).observe(map.getContainer());
     map.on("click", onClick).on("moveend", refresh);
+  }
+
+  function fit({ bounds: [west, south, east, north], maxZoom }) {
+    map.invalidateSize();
+    const clearOfLegend = [legend.open ? 150 : 24, 24];
+    const options = { maxZoom, paddingTopLeft: clearOfLegend, paddingBottomRight: [24, 24], animate: false };
+    map.fitBounds([[south, west], [north, east]], options);
   }
 
   function show(leafletMap, encoded) {
@@ -214,11 +227,7 @@ window.SiteCite = (() => {
     if (changed("legend")) drawLegend();
     if (changed("query")) drawTiles();
     const focus = scene.focus;
-    if (focus.occasion !== focused && (focus.move || !before)) {
-      const [west, south, east, north] = focus.bounds;
-      map.invalidateSize();
-      map.fitBounds([[south, west], [north, east]], { maxZoom: focus.maxZoom, padding: [24, 24], animate: false });
-    }
+    if (focus.occasion !== focused && (focus.move || !before)) fit(focus);
     focused = focus.occasion;
     if (changed("layers") || changed("query")) refresh();
   }
