@@ -23,7 +23,9 @@ def snapshot(screening: Screening) -> Snapshot:
     for name, number in vocabulary().numbers.items():
         if (value := getattr(project, name)) is not None:
             rows[number.label] = amount(value, number.unit)
-    if site and site.is_footprint and site.acres != project.acres:
+    if site and site.acres and project.acres is None and site.is_footprint:
+        rows["Area"] = amount(site.acres, "acre")
+    elif site and site.is_footprint and site.acres != project.acres:
         rows["Within a boundary of"] = amount(site.acres, "acre")
     layers = dict.fromkeys(overlap.layer for overlap in survey.overlaps)
     return rows | {layer_title(layer): capital(survey.extent(layer)) for layer in layers}
@@ -31,6 +33,10 @@ def snapshot(screening: Screening) -> Snapshot:
 
 def is_decided(taken: Snapshot) -> bool:
     return taken.get(REVIEW) in PATHWAYS.values()
+
+
+def in_brief(taken: Snapshot) -> str:
+    return "; ".join(taken[name] for name in ALWAYS if name in taken)
 
 
 def compare(before: Snapshot, after: Snapshot) -> Table | None:

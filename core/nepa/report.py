@@ -35,6 +35,7 @@ def report(screening: Screening, library: Library) -> Finding:
         finding.outcome, finding.result["missing"] = "needs_input", screening.missing
     elif steps := timeline(screening):
         rows = [[step.step, f"{step.text}.", step.citation] for step in steps]
+        rows += [["Faster route", f"{r.text}.", r.citation] for r in faster_routes(screening)]
         finding.tables.append(Table(title="Timeline", columns=["Step", "Time", "Under"], rows=rows))
     if is_unverified(screening, library):
         finding.notices.append(UNVERIFIED)
@@ -75,7 +76,7 @@ def _about_the_site(screening: Screening, library: Library, summary: str) -> Fin
         summary=summary,
         result={"overlaps": [overlap.model_dump() for overlap in survey.overlaps]},
         tables=[survey.table()],
-        notices=[*screening.notices, *survey.caveats()],
+        notices=[*screening.notices, *(() if screening.on_sample else survey.caveats())],
         related=alerts(screening, library),
         relevance=1.0,
         specificity=0.6 if site is None else 0.8 if site.kind == "fire" else 1.0,
@@ -155,7 +156,7 @@ def facts(screening: Screening) -> list[Fact]:
             shown["Site"] += " (context only, not the project's footprint)"
     for name, number in vocabulary().numbers.items():
         if (value := getattr(project, name)) is not None:
-            measured = ", measured" if name == "acres" and screening.acres_source else ""
+            measured = ", measured" if name == "acres" and screening.is_measured else ""
             shown[number.label] = amount(value, number.unit) + measured if value else "None"
     stated = [flag for name, flag in vocabulary().flags.items() if getattr(project, name)]
     if stated:
@@ -245,8 +246,15 @@ def _advice(screening: Screening) -> list[str]:
             )
         if any(verdict.excesses for verdict in screening.obstacles):
             lines.append(f"{rules['splitting'].text}.")
-        lines += [cited(rules["level"]), OTHER_CATEGORIES]
-    lines += [f"Faster route: {lower(cited(route))}" for route in faster_routes(screening)]
+        lines.append(f"{cited(rules['level'])} {OTHER_CATEGORIES}")
+    if routes := listed(route.citation for route in faster_routes(screening)):
+        lines.append(
+            f"An emergency determination can skip objections: see {routes} in the timeline."
+        )
+    if len(screening.relied_on) > 1:
+        lines.append(
+            "The responsible official weighs the whole project's effects, not each part's."
+        )
     if screening.pathway == "CE" and survey.flagged():
         lines.append(cited(rules["presence"]))
     if screening.assumptions:
@@ -258,7 +266,7 @@ def _advice(screening: Screening) -> list[str]:
 
 def _steps(screening: Screening) -> list[str]:
     steps = []
-    if screening.site and screening.acres_source:
+    if screening.site and screening.is_measured:
         steps.append(f"Measured {screening.site.name}: {amount(screening.site.acres, 'acre')}.")
     if context := screening.context:
         given = "; ".join(f"{name.lower()} {value}" for name, value in context.items())

@@ -9,6 +9,8 @@ from .site import layer_title
 from .tables import process
 
 HABITAT, WILDERNESS, ROADLESS = "critical_habitat", "wilderness", "roadless_areas"
+# The fact by which a user says that the work is in a layer.
+STATED_AS = {HABITAT: "listed_species", WILDERNESS: "in_wilderness", ROADLESS: "in_roadless_area"}
 # Neither flags a resource nor is worth drawing over the site.
 BACKGROUND = ("national_forests", "watersheds", "burn_severity")
 MOST_NAMES = 3

@@ -9,7 +9,7 @@ from ..geo.feature import Feature
 from .exclusions import PAPERWORK, Setting, Verdict, cover, weigh
 from .phrasing import amount, capital, work_named
 from .project import ROADS, Project
-from .resources import HABITAT, ROADLESS, WILDERNESS, Survey
+from .resources import ROADLESS, STATED_AS, WILDERNESS, Survey
 from .site import Site, fire_at, layer_title, survey
 from .tables import Pathway, Rule, process, vocabulary
 
@@ -23,7 +23,8 @@ class Screening:
     site: Site | None
     fire: Feature | None
     survey: Survey
-    acres_source: str = ""
+    on_sample: bool = False
+    is_measured: bool = False  # the acres come from the map
     verdicts: list[Verdict] = field(default_factory=list)
     pathway: Pathway | None = None  # None while a deciding number is missing
     relied_on: list[Verdict] = field(default_factory=list)
@@ -37,13 +38,7 @@ class Screening:
         return bool(self.survey.hits(layer)) or self.is_stated(layer)
 
     def is_stated(self, layer: str) -> bool:
-        project = self.project
-        stated = {
-            WILDERNESS: project.in_wilderness,
-            ROADLESS: project.in_roadless_area,
-            HABITAT: project.listed_species,
-        }
-        return bool(stated.get(layer))
+        return bool(getattr(self.project, STATED_AS[layer])) if layer in STATED_AS else False
 
     def is_inside(self, layer: str) -> bool:
         mapped = self.site is not None and self.site.is_footprint and self.survey.hits(layer)
@@ -130,6 +125,7 @@ def screen(
     today: date | None = None,
 ) -> Screening:
     screening = Screening(project, site, fire or fire_at(site, atlas), Survey(survey(site, atlas)))
+    screening.on_sample = atlas.is_sample
     if site:
         screening.notices += site.notes
         _settle_acres(screening, site)
@@ -147,14 +143,14 @@ def _settle_acres(screening: Screening, site: Site) -> None:
     # A sector or unit may be treated in part. A boundary is the project itself.
     if stated is None or (site.kind == "boundary" and measured > stated * (1 + 1e-3)):
         screening.project = screening.project.model_copy(update={"acres": measured})
-        screening.acres_source = "measured"
+        screening.is_measured = True
     if stated is None:
         if site.kind == "sector":
             screening.assumptions.append(f"All of {site.name} is treated")
         return
-    differs = abs(measured - stated) > AGREEMENT * stated or screening.acres_source
+    differs = abs(measured - stated) > AGREEMENT * stated or screening.is_measured
     if differs and (site.kind != "sector" or stated > measured):
-        used = "measured" if screening.acres_source else "stated"
+        used = "measured" if screening.is_measured else "stated"
         screening.notices.append(
             f"{capital(site.name)} measures {amount(measured, 'acre')}, but "
             f"{amount(stated, 'acre')} were stated. The {used} figure was tested."

@@ -15,7 +15,7 @@ from core.errors import SiteCiteError
 from core.geo.boundary import MAX_BYTES, read_boundary
 from core.geo.reading import SUFFIXES
 from core.nepa.phrasing import capital, work_named
-from core.nepa.project import Project, parse_json, project_from
+from core.nepa.project import ROADS, Project, parse_json, project_from
 from core.nepa.tables import categories, vocabulary
 
 from .attachments import download
@@ -26,7 +26,8 @@ ALWAYS_ASKED = ("acres", "temporary_road_miles", "permanent_road_miles")
 
 
 def screening_tools(desk: Desk) -> None:
-    if st.button("Screen", icon=":material/fact_check:", key="open_screening"):
+    pressed = st.button("Screen", icon=":material/fact_check:", key="open_screening")
+    if pressed and not _alert_is_due(desk):
         desk.settle()
         _dialog(desk)
     if listed := hand_offs(desk.conversation):
@@ -41,6 +42,15 @@ def screening_tools(desk: Desk) -> None:
             show(table("", ["For", "Task"], rows))
             exported = export_hand_offs(desk.conversation)
             download("Export JSON", exported, "hand-offs.json", "application/json", "hand_offs")
+
+
+def _alert_is_due(desk: Desk) -> bool:
+    """Streamlit allows one dialog a run, and an answer that has just arrived may need it."""
+    return any(
+        each.ui_binding.target == "modal_interrupt" and each.content.summary not in desk.alerted
+        for turn in desk.conversation.turns[-1:]
+        for each in turn.briefing.related
+    )
 
 
 @st.dialog("Screen a project", icon=":material/fact_check:", width="medium")
@@ -73,7 +83,7 @@ def _form(desk: Desk) -> None:
         if each.status == "in_force" and {*each.covers, *each.after_fire}.intersection(actions)
     ]
     limited = {fact for each in candidates for limit in each.limits for fact in limit.facts}
-    if len(actions) < 2:
+    if all(known.actions[action].harvest or action in ROADS.values() for action in actions):
         limited.discard("harvest_acres")
     asked = [
         name

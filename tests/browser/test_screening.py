@@ -81,6 +81,15 @@ def test_the_form_and_uploads(page, site, fresh):
     expect(card).to_contain_text("An environmental assessment is needed")
     expect(card).to_contain_text("Before and after")
 
+    site.body.get_by_role("button", name="Draw a boundary").click()
+    site.drawn()
+    centre = fresh.atlas("nepa").feature("SU-5").geometry.centroid
+    for east, north in ((-1, -1), (1, -1), (0, 1)):
+        site.click(centre.x + east * 0.005, centre.y + north * 0.004)
+    card = site.answer_to(site.body.get_by_role("button", name="Finish").click)
+    expect(card).to_contain_text("The drawn boundary")
+    expect(card).to_contain_text("A categorical exclusion fits")
+
     dialog = open_dialog(page)
     dialog.get_by_role("tab", name="Upload").click()
     project = json.dumps({"proposed_actions": ["trail_repair"], "location": {"sectors": "HC-004"}})

@@ -197,7 +197,7 @@ def test_alerts_timeline_and_what_was_not_checked(screened):
     assert "does not mean formal consultation" in finding.related[0].detail
     assert {"36 CFR 218.21", "16 U.S.C. 6592c"} <= {each.id for each in finding.references}
     assert finding.references[0].status == "unverified"
-    assert "Tribal consultation" in [row[0] for row in finding.tables[-1].rows]
+    assert {"Tribal consultation", "Faster route"} <= {row[0] for row in finding.tables[-1].rows}
     statuses = {each["layer"]: each["status"] for each in finding.result["overlaps"]}
     assert statuses["forest_plan_allocations"] == "not_checked"
     assert finding.geo_reference["id"] == "SU-2"

@@ -9,23 +9,21 @@ from ...geo.atlas import Atlas
 from ...geo.catalogue import slug
 from ...geo.measure import METRES_PER_MILE
 from ...nepa.project import ROADS, TEMPORARY_ROAD
+from ...nepa.resources import STATED_AS
 from ...nepa.tables import vocabulary
 from .nepa_words import Item, items_of, wording
 
+BRIEF = 7  # words; a message this short leans on the one before it
 REACH = 5  # how many words apart a number or verb may be from what it describes
 FEET_PER_MILE = METRES_PER_MILE / 0.3048
 ROAD_FACTS = {action: fact for fact, action in ROADS.items()}
-FLAG_LAYERS = {
-    "in_wilderness": "wilderness",
-    "in_roadless_area": "roadless_areas",
-    "listed_species": "critical_habitat",
-}
+FLAG_LAYERS = {flag: layer for layer, flag in STATED_AS.items()}
 OPENS_A_QUESTION = re.compile(
     r"\W*(what|whats|which|how|who|when|where|why|is|are|do|does|did|can|could|may|must|should"
     r"|will|would)\b",
     re.IGNORECASE,
 )
-NAMED_FIRE = re.compile(r"\b((?:[A-Z][\w']{1,20} ){1,3})Fire\b(?! [A-Z])")
+NAMED_FIRE = re.compile(r"\b[Tt]he ((?!Post|Prescribed|Wildland)(?:[A-Z]\w{1,20} ){1,3})[Ff]ire\b")
 
 
 @dataclass
@@ -239,8 +237,8 @@ def _sites(message: str, items: list[Item], atlas: Atlas) -> list[str]:
             dated = [key for key in same if f"-{key.rpartition('-')[2]}-" in words]
             ids = dated or same
             ids = ids if len(ids) == 1 else [longest.replace("-", " ")]
-    if not ids and (fire := NAMED_FIRE.search(message, 1)):
-        ids = [fire.group(1).removeprefix("The ").strip()]
+    if not ids and (fire := NAMED_FIRE.search(message)):
+        ids = [fire.group(1).strip()]
     return list(dict.fromkeys(ids))
 
 

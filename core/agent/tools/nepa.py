@@ -12,26 +12,33 @@ from ...errors import InputError
 from ...geo.catalogue import catalogue, slug
 from ...geo.feature import Feature
 from ...nepa import closures
-from ...nepa.comparison import compare, is_decided, snapshot
+from ...nepa.comparison import snapshot
 from ...nepa.next_steps import button
-from ...nepa.phrasing import amount, capital, listed, work_named
+from ...nepa.phrasing import amount, capital, listed
 from ...nepa.project import ROADS, Actions, Eligibilities, Facts, Location, Project, parse_project
-from ...nepa.report import overlaps_report, report
-from ...nepa.screening import Screening, screen
+from ...nepa.report import overlaps_report
+from ...nepa.resources import ROADLESS, STATED_AS, WILDERNESS
+from ...nepa.screening import screen
 from ...nepa.site import (
     Site,
     UnknownPlaceError,
     boundary_site,
     layer_title,
-    locate,
     survey,
     trimmed,
 )
 from ...nepa.tables import vocabulary
 from ..tool import Context, tool
-from .nepa_notes import ACREAGE, SAID_OF_THE_PLACE, Notes, usual_work
+from .nepa_notes import ACREAGE, Notes
+from .nepa_screening import (
+    after_new_outline,
+    go_to,
+    kept,
+    screened,
+    what_work,
+    with_usual_work,
+)
 
-COMMON_WORK = ("salvage_logging", "hazard_tree_removal", "reforestation", "trail_repair")
 NO_SITE = "Which site? Click a fire, sector or unit, name one, or draw or upload a boundary."
 
 
@@ -70,7 +77,7 @@ def screen_project(context: Context, arguments: Proposal) -> Finding:
     given = parse_project(arguments.project_json) if arguments.project_json else None
     location = given.location if given else Location(sectors=arguments.sites)
     try:
-        site, unknown = _go_to(location, notes, context), None
+        site, unknown = go_to(location, notes, context), None
     except UnknownPlaceError as error:
         context.conversation.feature_id = None
         site, unknown = notes.move_to(None), error
@@ -80,8 +87,8 @@ def screen_project(context: Context, arguments: Proposal) -> Finding:
         notes.project = given.model_copy(update={"location": Location(fire_id=location.fire_id)})
     notes.project = _merged(notes.project, arguments)
     if unknown:
-        return _kept(Finding.asking(str(unknown), "location"), notes, context)
-    return _screened(site, notes, context)
+        return kept(Finding.asking(str(unknown), "location"), notes, context)
+    return screened(site, notes, context)
 
 
 def _merged(project: Project, arguments: Proposal) -> Project:
@@ -102,86 +109,6 @@ def _merged(project: Project, arguments: Proposal) -> Project:
         raise InputError.from_validation(error) from None
 
 
-def _go_to(location: Location, notes: Notes, context: Context) -> Site | None:
-    if location == Location():
-        return notes.site(context.feature)
-    site, fire = locate(location, context.atlas)
-    if site and not site.feature:
-        notes.forget(ACREAGE if notes.kind not in (None, "fire") else set())
-        context.conversation.feature_id = fire.id if fire else None
-        notes.outline_with(site, context.conversation.feature_id)
-        return site
-    feature = site.feature if site else None
-    context.conversation.feature_id = feature.id if feature else None
-    return notes.move_to(feature)
-
-
-def _screen(site: Site | None, notes: Notes, context: Context) -> Screening:
-    fire_id = notes.project.location.fire_id
-    fire = context.atlas.feature(fire_id) if fire_id else None
-    screening = screen(notes.project, site, context.atlas, fire=fire)
-    notes.tested_acres = screening.project.acres
-    if fire_id and not fire:
-        screening.notices.append(f"No fire on the map has the id “{fire_id}”.")
-    return screening
-
-
-def _with_usual_work(site: Site | None, notes: Notes, context: Context) -> Screening:
-    assumed = [] if notes.project.proposed_actions else usual_work(site)
-    if assumed:
-        notes.project.proposed_actions = assumed
-    screening = _screen(site, notes, context)
-    if assumed:
-        screening.assumptions.insert(0, f"The work is {work_named(assumed)}")
-    return screening
-
-
-def _screened(site: Site | None, notes: Notes, context: Context) -> Finding:
-    screening = _with_usual_work(site, notes, context)
-    if not notes.project.proposed_actions:
-        return _kept(_what_work(), notes, context)
-    finding = report(screening, context.library)
-    _compare(finding, screening, notes, always=False)
-    return _kept(finding, notes, context)
-
-
-def _compare(finding: Finding, screening: Screening, notes: Notes, *, always: bool) -> None:
-    now, had_answer = snapshot(screening), is_decided(notes.last)
-    if notes.last and (always or had_answer) and (table := compare(notes.last, now)):
-        finding.tables.insert(0, table)
-    # While a number is awaited, the last real answer stays the one to compare with.
-    if screening.pathway or not had_answer:
-        notes.last = now
-
-
-def _kept(finding: Finding, notes: Notes, context: Context) -> Finding:
-    notes.waiting = finding.result.get("missing", [])
-    notes.keep(context.conversation)
-    return finding
-
-
-def _what_work() -> Finding:
-    finding = Finding.asking("What work is proposed?", "proposed_actions")
-    finding.suggested_actions = [
-        button(action, capital(work_named([action])), "screen_project", proposed_actions=[action])
-        for action in COMMON_WORK
-    ]
-    return finding
-
-
-def _after_new_outline(site: Site, notes: Notes, context: Context) -> Finding:
-    """Screen it if the work is known, else report its overlaps; either way beside the last one."""
-    screening = _screen(site, notes, context)
-    if notes.project.proposed_actions:
-        finding = report(screening, context.library)
-    else:
-        finding = overlaps_report(screening, context.library)
-        finding.summary += " Say what work is proposed, and it will be screened."
-        finding.suggested_actions += _what_work().suggested_actions
-    _compare(finding, screening, notes, always=True)
-    return _kept(finding, notes, context)
-
-
 class Boundary(BaseModel):
     geometry: dict[str, Any] = Field(description="GeoJSON, exactly as the user gave it.")
     name: str = Field(default="the drawn boundary", min_length=1, max_length=200)
@@ -196,13 +123,13 @@ def set_boundary(context: Context, arguments: Boundary) -> Finding:
     notes, conversation = Notes.of(context.conversation), context.conversation
     earlier = notes.site(context.feature)
     if earlier and earlier.kind != "fire":
-        notes.forget(SAID_OF_THE_PLACE)
+        notes.forget(set(STATED_AS.values()))
     stated = notes.project.acres if site.acres else None
     notes.forget(ACREAGE if site.acres else set())
     if not (context.feature and context.feature.layer == "fires"):
         conversation.feature_id = None
     notes.outline_with(site, conversation.feature_id)
-    finding = _after_new_outline(site, notes, context)
+    finding = after_new_outline(site, notes, context)
     finding.notices += arguments.notes
     if stated and round(stated) != round(site.acres):
         finding.notices.append(f"The measured area replaces the {amount(stated, 'acre')} stated.")
@@ -221,7 +148,7 @@ def check_overlaps(context: Context, arguments: Enquiry) -> Finding:
     and the rest. Gives acres or miles of each overlap, and the layers that were not checked."""
     notes = Notes.of(context.conversation)
     try:
-        site = _go_to(Location(sectors=arguments.sites), notes, context)
+        site = go_to(Location(sectors=arguments.sites), notes, context)
     except UnknownPlaceError as error:
         return Finding.asking(str(error), "location")
     if site is None:
@@ -251,7 +178,7 @@ def find_fire(context: Context, arguments: Named) -> Finding:
         finding.facts = _attributes(feature)
         finding.result["feature_id"] = feature.id
         finding.steps.insert(0, f"Found and selected {feature.id}.")
-        finding.suggested_actions += _what_work().suggested_actions
+        finding.suggested_actions += what_work().suggested_actions
     return finding
 
 
@@ -275,18 +202,18 @@ def trim_boundary(context: Context, arguments: Avoidance) -> Finding:
     """What if: cut a resource out of the site, screen what is left, and compare the two. The
     trimmed boundary becomes the site, and is attached as GeoJSON."""
     notes, layer = Notes.of(context.conversation), _layer_named(arguments.avoid, context)
-    site = _go_to(Location(sectors=arguments.sites), notes, context)
+    site = go_to(Location(sectors=arguments.sites), notes, context)
     if site is None or not site.is_footprint:
         return Finding.asking(
             "Only a sector, unit or boundary can be trimmed. Click one, or draw it.", "location"
         )
     smaller = trimmed(site, survey(site, context.atlas), layer)
-    notes.last = snapshot(_with_usual_work(site, notes, context))
-    notes.forget(SAID_OF_THE_PLACE)
+    notes.last = snapshot(with_usual_work(site, notes, context))
+    notes.forget({STATED_AS[layer]} if layer in (WILDERNESS, ROADLESS) else set())
     if site.kind == "boundary" or (notes.project.acres or 0) > smaller.acres:
         notes.forget(ACREAGE)
     notes.outline_with(smaller, context.conversation.feature_id)
-    finding = _after_new_outline(smaller, notes, context)
+    finding = after_new_outline(smaller, notes, context)
     removed = amount(round(site.acres - smaller.acres, 1), "acre")
     finding.summary = f"Trimmed to {amount(smaller.acres, 'acre')}. {finding.summary}"
     finding.steps.insert(0, f"Cut {removed} of {layer_title(layer).lower()} out of {site.name}.")
@@ -325,13 +252,13 @@ def draft_document(context: Context, arguments: Document) -> Finding:
     from ...nepa.drafting import write_draft
 
     notes = Notes.of(context.conversation)
-    screening = _with_usual_work(notes.site(context.feature), notes, context)
+    screening = with_usual_work(notes.site(context.feature), notes, context)
     if notes.project.proposed_actions:
         finding = write_draft(arguments.kind, screening, context.library, context.model)
     else:
-        finding = _what_work()
+        finding = what_work()
     notes.draft = arguments.kind if finding.outcome == "needs_input" else None
-    return _kept(finding, notes, context)
+    return kept(finding, notes, context)
 
 
 class Nothing(BaseModel):

@@ -17,7 +17,6 @@ from ..conversation import Conversation
 KEY = "screening"
 OUTLINE = "outline"
 ACREAGE = {"acres", "harvest_acres"}
-SAID_OF_THE_PLACE = {"in_wilderness", "in_roadless_area", "listed_species"}
 TRAVELS = {"proposed_actions", "herbicide", "commercial", "even_aged", "type_conversion"}
 
 

@@ -1,0 +1,91 @@
+"""What a message asks for. When in doubt, it is a question about the law."""
+
+from ..tools.nepa_notes import Notes
+from .nepa_facts import bare_answers
+from .nepa_reading import BRIEF, Reading
+
+
+def asks_to_trim(reading: Reading, on_site: bool, on_law: bool) -> bool:
+    means_it = not reading.is_question or on_site or reading.says("what_if", "permission")
+    return reading.says("trim") and bool(reading.layers) and means_it and not on_law
+
+
+def asks_to_split(reading: Reading, underway: bool) -> bool:
+    about_work = reading.actions or reading.has_size or reading.says("review")
+    limit = reading.says("permission", "what_if") and (underway or reading.says("law"))
+    return reading.says("split") and reading.is_question and bool(about_work or limit)
+
+
+def draft_wanted(reading: Reading, on_law: bool) -> str | None:
+    """ "Write the EA outline" and "Can you draft it?", but not "Do I have to prepare an EA?"."""
+    items = reading.items
+    verb = next((at for at, item in enumerate(items) if item.is_cue("write")), None)
+    if verb is None or on_law or not reading.all("draft"):
+        return None
+    lead = {item.value for item in items[:verb]}
+    polite = lead <= {"please", "now", "ok", "then", "next", "lets", "help", "me", ",", "."}
+    asked = "you" in lead and not lead & {"do", "have", "must", "should", "how"}
+    return reading.all("draft")[0] if polite or asked or not reading.is_question else None
+
+
+def asks_overlaps(reading: Reading, on_site: bool, on_law: bool) -> bool:
+    if reading.actions or reading.has_size or reading.says("review", "permission") or not on_site:
+        return False
+    if on_law:  # "How much of this fire is wilderness?"
+        return bool(reading.layers) and reading.says("amount") and not reading.says("law")
+    is_within = reading.items[0].value == "is" and bool(reading.layers)
+    return is_within or (reading.says("overlap") and _names_the_map(reading))
+
+
+def _names_the_map(reading: Reading) -> bool:
+    unexplained = [item for item in reading.items if item.kind == "word" and len(item.value) > 5]
+    return bool(reading.layers) or not unexplained or bool(reading.sites)
+
+
+def asks_to_close(reading: Reading, on_site: bool, on_law: bool) -> bool:
+    about_authority = "authority" in reading.all("word")
+    return about_authority or (not on_law and (on_site or reading.says("permission", "plan")))
+
+
+def is_request(reading: Reading, on_site: bool, on_law: bool) -> bool:
+    """About some particular work. When in doubt it is not, and the question is looked up."""
+    if reading.items and reading.says("screen") and not on_law:
+        return on_site or not reading.is_question or bool(reading.actions)
+    asks_review = reading.says("review") or "ea_outline" in reading.all("draft")
+    works = bool(reading.actions) or (on_site and bool(reading.all("verb")))
+    if on_law:
+        return works and reading.says("review") and reading.says("own") and reading.has_size
+    if works and reading.has_size:
+        return (
+            not reading.is_question or reading.says("own", "permission") or asks_review or on_site
+        )
+    if works and on_site:
+        return (
+            not reading.is_question or asks_review or reading.says("permission", "what_if", "plan")
+        )
+    if works:
+        return reading.says("plan") and (asks_review or not reading.is_question)
+    if reading.acres_by_work:
+        return not reading.is_question or (on_site and reading.says("permission"))
+    return asks_review and on_site and len(reading.items) <= BRIEF + 2
+
+
+def continues(reading: Reading, notes: Notes, on_law: bool) -> bool:
+    """An answer to what was asked, a correction, or a what-if."""
+    if reading.says("restart") and not reading.is_question:
+        return True
+    if on_law or not (notes.project.proposed_actions or notes.waiting):
+        return False
+    shrugs = notes.waiting and reading.says("unsure") and not reading.is_question
+    if shrugs or bare_answers(reading, notes):
+        return True
+    if reading.has_size:
+        return (
+            len(reading.items) <= BRIEF or not reading.is_question or reading.says("own", "what_if")
+        )
+    news = reading.facts or reading.actions or reading.dropped or reading.sites
+    return bool(news) and (not reading.is_question or reading.says("what_if", "correct"))
+
+
+def only_names_a_site(reading: Reading) -> bool:
+    return reading.says("find") or (not reading.is_question and len(reading.items) <= BRIEF)

@@ -1,0 +1,98 @@
+"""Screening the remembered project, and remembering the result."""
+
+from ...briefing import Fact, Finding
+from ...nepa.comparison import compare, in_brief, is_decided, snapshot
+from ...nepa.next_steps import button
+from ...nepa.phrasing import capital, work_named
+from ...nepa.project import Location
+from ...nepa.report import overlaps_report, report
+from ...nepa.screening import Screening, screen
+from ...nepa.site import (
+    Site,
+    locate,
+)
+from ..tool import Context
+from .nepa_notes import ACREAGE, Notes, usual_work
+
+COMMON_WORK = ("salvage_logging", "hazard_tree_removal", "reforestation", "trail_repair")
+
+
+def go_to(location: Location, notes: Notes, context: Context) -> Site | None:
+    if location == Location():
+        return notes.site(context.feature)
+    site, fire = locate(location, context.atlas)
+    if site and not site.feature:
+        notes.forget(ACREAGE if notes.kind not in (None, "fire") else set())
+        context.conversation.feature_id = fire.id if fire else None
+        notes.outline_with(site, context.conversation.feature_id)
+        return site
+    feature = site.feature if site else None
+    context.conversation.feature_id = feature.id if feature else None
+    return notes.move_to(feature)
+
+
+def _screen(site: Site | None, notes: Notes, context: Context) -> Screening:
+    fire_id = notes.project.location.fire_id
+    fire = context.atlas.feature(fire_id) if fire_id else None
+    screening = screen(notes.project, site, context.atlas, fire=fire)
+    notes.tested_acres = screening.project.acres
+    if fire_id and not fire:
+        screening.notices.append(f"No fire on the map has the id “{fire_id}”.")
+    return screening
+
+
+def with_usual_work(site: Site | None, notes: Notes, context: Context) -> Screening:
+    assumed = [] if notes.project.proposed_actions else usual_work(site)
+    if assumed:
+        notes.project.proposed_actions = assumed
+    screening = _screen(site, notes, context)
+    if assumed:
+        screening.assumptions.insert(0, f"The work is {work_named(assumed)}")
+    return screening
+
+
+def screened(site: Site | None, notes: Notes, context: Context) -> Finding:
+    screening = with_usual_work(site, notes, context)
+    if not notes.project.proposed_actions:
+        return kept(what_work(), notes, context)
+    finding = report(screening, context.library)
+    _compare(finding, screening, notes, always=False)
+    return kept(finding, notes, context)
+
+
+def _compare(finding: Finding, screening: Screening, notes: Notes, *, always: bool) -> None:
+    now, had_answer = snapshot(screening), is_decided(notes.last)
+    if notes.last and (always or had_answer) and (table := compare(notes.last, now)):
+        finding.tables.insert(0, table)
+        finding.facts.insert(0, Fact(label="Before", value=in_brief(notes.last)))
+    # While a number is awaited, the last real answer stays the one to compare with.
+    if screening.pathway or not had_answer:
+        notes.last = now
+
+
+def kept(finding: Finding, notes: Notes, context: Context) -> Finding:
+    notes.waiting = finding.result.get("missing", [])
+    notes.keep(context.conversation)
+    return finding
+
+
+def what_work() -> Finding:
+    finding = Finding.asking("What work is proposed?", "proposed_actions")
+    finding.suggested_actions = [
+        button(action, capital(work_named([action])), "screen_project", proposed_actions=[action])
+        for action in COMMON_WORK
+    ]
+    return finding
+
+
+def after_new_outline(site: Site, notes: Notes, context: Context) -> Finding:
+    """Screen it if the work is known, else report its overlaps; either way beside the last one."""
+    screening = _screen(site, notes, context)
+    if notes.project.proposed_actions:
+        finding = report(screening, context.library)
+    else:
+        finding = overlaps_report(screening, context.library)
+        finding.summary += " Say what work is proposed, and it will be screened."
+        finding.suggested_actions += what_work().suggested_actions
+    _compare(finding, screening, notes, always=True)
+    return kept(finding, notes, context)
