@@ -142,6 +142,27 @@ def screen(
         _show(briefing, as_json)
 
 
+@app.command()
+def review(
+    drafts: Annotated[list[Path], typer.Argument(metavar="DRAFT...")],
+    question: Annotated[str | None, typer.Option(help="Answered first.")] = None,
+    feature: Annotated[str | None, typer.Option(help="A site to check the draft against.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Find the gaps, bad citations and contradictions in a draft EA or EIS."""
+    from .agent.tools.review import review_request
+    from .nepa.review.reading import read_draft, read_file
+
+    # All are checked before any is reviewed.
+    requests = [review_request(read_draft(read_file(p), p.name), p.name, question) for p in drafts]
+    agent = _agent()
+    for path, (message, call) in zip(drafts, requests, strict=True):
+        briefing = agent.ask(agent.start("nepa", feature), message, call=call)
+        if briefing.outcome == "failed":
+            raise InputError(f"{path.name}: {briefing.content.summary}")
+        _show(briefing, as_json)
+
+
 def _agent() -> "Agent":
     from .agent.loop import Agent
     from .agent.workspace import Workspace

@@ -1,0 +1,1 @@
+"""Reviewing a draft EA or EIS: its requirements, citations, figures and site."""

@@ -1,0 +1,154 @@
+"""A draft as sentences that know their place and their subject."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from ...errors import InputError, TooLargeError
+from .headings import mark_headings, run_in_heading
+from .layout import Paragraph, paragraphs_of
+from .reading import MAX_PAGES
+from .rules import cue, plain, requirements
+from .sentence import Sentence, Setting
+from .subjects import mark_fonsi, mark_no_action, mark_subjects
+
+MAX_CHARACTERS = 8_000 * MAX_PAGES
+LONGEST_SENTENCE = 1200  # characters; text with no full stops is cut into pieces of this size
+STOP = re.compile(r"[.?!][\"”’')\]]{0,2} (?=[\"“(\[]?[A-Z\d])")
+ABBREVIATION = re.compile(
+    r"(?:\b(?:[A-Z]\.[A-Z]|[A-Z]\. [A-Z]|[Nn]os?|Mr|Ms|Dr|St|Mt|[Ss]ec|[Cc]h|Fed|Reg|Exec|Dept|Inc"
+    r"|approx|al|vs?|e\.g|i\.e|pp?|Fig|Alt|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|^\(?\w{1,2})$"
+)
+BRACKETS = re.compile(r"\[[^\[\]]{0,900}\]|<[^<>]{3,400}>|\{[^{}]{2,400}\}")
+NOT_A_NOTE = re.compile(
+    r"\[(?:[\d, -]+|sic|[A-Z]{2,7}s?|[^\]]{0,40}\b(?:19|20)\d\d\w?|\d+ [CUF].*)\]"
+)
+TITLE_LINES = 10
+
+
+@dataclass
+class Draft:
+    paragraphs: list[Paragraph]
+    sentences: list[Sentence]
+    pages: int | None  # None when the text has no page breaks
+
+    @cached_property
+    def words(self) -> int:
+        return sum(paragraph.text.count(" ") + 1 for paragraph in self.paragraphs)
+
+    @cached_property
+    def opening(self) -> str:
+        return plain(" ".join(each.text[:400] for each in self.paragraphs[:TITLE_LINES])[:900])
+
+    @property
+    def kind(self) -> Literal["EA", "EIS"]:
+        eis, ea = cue("eis_title").search(self.opening), cue("ea_title").search(self.opening)
+        denied = eis and re.search(
+            r"\b(?:no|not|whether|an)\b[^.]{0,30}$", self.opening[: eis.start()]
+        )
+        return "EIS" if eis and not denied and (not ea or eis.start() < ea.start()) else "EA"
+
+    def place(self, sentence: Sentence) -> str:
+        page = self.paragraphs[sentence.paragraph].page
+        where = f"page {page}" if page else f"paragraph {sentence.paragraph + 1}"
+        return f"{sentence.section[:80]}, {where}" if sentence.section else where
+
+
+def check_draft(text: str, name: str) -> None:
+    """Raises InputError for text that is empty, too long or about something else."""
+    if not text.strip():
+        raise InputError(f"Cannot review {name}: it has no text.")
+    too_long = f"Cannot review {name}: it is longer than the limit of {MAX_PAGES:,} pages."
+    if len(text) > MAX_CHARACTERS:
+        raise TooLargeError(too_long)
+    words = len(text.split())
+    if (_pages(text) or words / requirements().words_a_page) > MAX_PAGES:
+        raise TooLargeError(too_long)
+    middle = len(text) // 2
+    sample = plain(" ".join((text[:30_000] + " " + text[max(middle, 30_000) :][:30_000]).split()))
+    terms = [found[0] for found in cue("field").finditer(sample)]
+    share = len(terms) / (sample.count(" ") + 1)
+    if len(set(terms)) < 2 or share < (0.004 if cue("nepa").search(sample) else 0.025):
+        raise InputError(
+            f"Cannot review {name}: it does not read as a NEPA document or a part of one. It says "
+            "next to nothing of a project on public land or its environmental effects."
+        )
+
+
+def parse(text: str) -> Draft:
+    paragraphs = paragraphs_of(text)
+    mark_headings(paragraphs)
+    sentences = list(_sentences(paragraphs))
+    mark_no_action(sentences)
+    mark_fonsi(sentences)
+    return Draft(paragraphs, sentences, _pages(text))
+
+
+def _pages(text: str) -> int | None:
+    return text.count("\f") + bool(text.rpartition("\f")[2].strip()) if "\f" in text else None
+
+
+def _sentences(paragraphs: list[Paragraph]) -> Iterator[Sentence]:
+    open_: list[Paragraph] = []
+    lead_in, header, under = "", "", Setting("")
+    for number, paragraph in enumerate(paragraphs):
+        text, kind = paragraph.text, paragraph.kind
+        if kind == "heading":
+            open_ = [each for each in open_ if each.level < paragraph.level]
+            words = plain(text)
+            is_title = number < TITLE_LINES and cue("title").search(words) and text[-1] != "?"
+            if not is_title or cue("chapter_heading").search(words):
+                open_.append(paragraph)
+            under = Setting(plain(" / ".join(each.text for each in open_)))
+        header = (header or text) if kind == "row" else ""
+        label = run_in_heading(text) if kind in ("prose", "item") else 0
+        own = text.partition(" | ")[0][:80] if kind == "row" else text[:label]
+        titles = [each.text for each in open_] + [own] * bool(own)
+        headings = Setting(plain(f"{under.words} / {own} / {header[:300]}")) if own else under
+        section = own.rstrip(".: ") if label else open_[-1].text if open_ else ""
+        passage, notes = Setting(plain(text)), _notes(text)
+        made = []
+        for start, end in [(0, len(text))] if kind == "heading" else _spans(text, kind == "row"):
+            words = passage.words[start:end]
+            words = f"{lead_in} {words}" if kind == "item" and not start else words
+            sentence = Sentence(text[start:end], words, number, section, headings, passage)
+            sentence.known[kind] = True
+            if end <= label or (kind == "row" and text == header and not re.search(r"\d\d", text)):
+                sentence.known["heading"] = True
+            sentence.known["bracketed"] = any(a < end and start < b for a, b in notes)
+            made.append(sentence)
+        if kind != "item":
+            lead_in = made[-1].words[-300:] if text.endswith(":") and made else ""
+        mark_subjects(made, titles)
+        yield from made
+
+
+def _notes(text: str) -> list[tuple[int, int]]:
+    """Bracketed notes to the writer, which a footnote mark or "[USFWS]" is not."""
+    return [
+        found.span()
+        for found in list(BRACKETS.finditer(text))[:200]
+        if cue("placeholder").search(plain(found[0]))
+        or found[0] == text
+        or not (NOT_A_NOTE.fullmatch(found[0]) or found[0][1] in " 0123456789" or "@" in found[0])
+    ]
+
+
+def _spans(text: str, whole: bool) -> Iterator[tuple[int, int]]:
+    stops = [
+        stop.end()
+        for stop in (() if whole else STOP.finditer(text))
+        if not ABBREVIATION.search(text, max(stop.start() - 8, 0), stop.start())
+    ]
+    start = 0
+    for end in [*stops, len(text) + 1]:
+        while end - start > LONGEST_SENTENCE:
+            cut = text.rfind(" ", start + 1, start + LONGEST_SENTENCE)
+            cut = cut if cut > 0 else start + LONGEST_SENTENCE - 1
+            yield start, cut
+            start = cut + (text[cut] == " ")
+        if start < end - 1:
+            yield start, end - 1
+        start = end

@@ -1,0 +1,200 @@
+"""Each requirement, element by element, against the draft's sentences."""
+
+from dataclasses import dataclass
+from math import ceil
+
+from ..phrasing import listed
+from .draft import TITLE_LINES, Draft
+from .layout import Paragraph
+from .results import Point, Spot, Status
+from .rules import Element, Requirement, Way, cue, plain, requirements
+from .sentence import Sentence
+
+LONGEST_EVIDENCE = 600
+FAULTS = {
+    "placeholder_text": "The draft holds only a placeholder here.",
+    "deferred": "The draft puts this off, or says it has not been done.",
+    "pointer": "The draft points elsewhere without saying what was found.",
+    "contents": "It is listed in the contents, but the text is not there.",
+    "heading": "There is a heading, but no text under it does the job.",
+}
+
+
+@dataclass(frozen=True)
+class Shown:
+    element: Element
+    sentences: list[Sentence]  # empty when the draft lacks the element
+    against: Sentence | None = None
+
+
+def spot(draft: Draft, sentence: Sentence | None) -> Spot:
+    if sentence is None:
+        return Spot()
+    text = sentence.text
+    if len(text) > LONGEST_EVIDENCE:
+        text = text[:LONGEST_EVIDENCE].rsplit(" ", 1)[0]
+    return Spot(evidence=text, place=draft.place(sentence), paragraph=sentence.paragraph)
+
+
+def judge_all(draft: Draft, asked: list[str]) -> tuple[list[Point], bool]:
+    """The findings, and whether the text is an excerpt, which is judged on its topics alone."""
+    table = {
+        name: requirement
+        for name, requirement in requirements().requirement.items()
+        if draft.kind in requirement.applies_to
+    }
+    points = {name: _judge(draft, name, requirement) for name, requirement in table.items()}
+    raised = {
+        name for name, each in table.items() if any(s.meets(each.raised) for s in draft.sentences)
+    }
+    present = raised | {name for name, point in points.items() if point.status == "addressed"}
+    frame = sum(requirement.frame and name in present for name, requirement in table.items())
+    titled = bool(cue("ea_title").search(draft.opening) or draft.kind == "EIS")
+    called_part = bool(cue("excerpt").search(draft.opening[:300]))
+    excerpt = frame < (2 if titled and not called_part and draft.words > 300 else 4)
+    for name, requirement in table.items():
+        if name in present or name in asked:
+            continue
+        if excerpt or requirement.if_raised:
+            why = "Not judged: the text is an excerpt on other subjects."
+            points[name] = Point(
+                **points[name].model_dump(include={"requirement", "title", "basis", "authority"}),
+                status="not_applicable",
+                explanation=why if excerpt else requirement.if_raised,
+                confidence=0.7,
+            )
+    if "fonsi" not in present | {*asked}:
+        points.pop("fonsi", None)
+    return [*points.values(), _page_limit(draft, excerpt)], excerpt
+
+
+def _judge(draft: Draft, name: str, requirement: Requirement) -> Point:
+    sentences = draft.sentences
+    shown = [
+        _show(element, sentences)
+        for element in requirement.elements
+        if not element.only_if or any(each.shows(element.only_if) for each in sentences)
+    ]
+    lacking = [each for each in shown if not each.sentences]
+    decisive = [each for each in lacking if each.against or not each.element.advisory]
+    met = [each for each in shown if each.sentences]
+    support = [sentence for each in met if not each.element.advisory for sentence in each.sentences]
+    evidence: Sentence | None
+    status: Status
+    if decisive:
+        evidence = next((each.against for each in decisive if each.against), None)
+        evidence = evidence or _nearest(requirement, sentences, support)
+        fault = next((why for term, why in FAULTS.items() if evidence and evidence.has(term)), "")
+        status = "partial" if support or (evidence and not evidence.is_void) else "missing"
+        if evidence is None:
+            fault = "The draft does not take this up."
+        opening = fault or ("" if support else "The subject comes up only in passing.")
+        opening += f" It gives {_names(met)}." if support else ""
+        explanation = f"{opening} It lacks {_names(decisive)}.".strip()
+        confidence = 0.9 if evidence and fault else 0.8 if fault else 0.7
+    else:
+        status, evidence = "addressed", max(met[0].sentences[:40], key=_weight)
+        explanation = f"The draft gives {_names(met)}."
+        explanation += f" It does not show {_names(lacking)}." if lacking else ""
+        confidence = min(0.9, 0.65 + 0.05 * len({id(each) for each in support}))
+    own = requirement.eis_authorities if draft.kind == "EIS" else ()
+    return Point(
+        **dict(spot(draft, evidence)),
+        requirement=name,
+        title=requirement.title,
+        status=status,
+        basis=requirement.basis,
+        explanation=explanation,
+        lacking=[each.element.name for each in lacking],
+        fix=" ".join(each.element.fix for each in lacking),
+        authority=list(own or requirement.authorities),
+        confidence=round(confidence, 2),
+    )
+
+
+def _show(element: Element, sentences: list[Sentence]) -> Shown:
+    for condition in element.fails:
+        if against := next((each for each in sentences if each.meets(condition)), None):
+            return Shown(element, [], against)
+    return Shown(element, next(filter(None, (_fitting(w, sentences) for w in element.ways)), []))
+
+
+def _fitting(way: Way, sentences: list[Sentence]) -> list[Sentence]:
+    found = [each for each in sentences if each.shows(way.when)]
+    count = len(found)
+    if way.counting:
+        count = len({term[0] for s in found for term in cue(way.counting).finditer(s.words)})
+    return found if count >= way.least else []
+
+
+def _nearest(
+    requirement: Requirement, sentences: list[Sentence], support: list[Sentence]
+) -> Sentence | None:
+    """The words that best show the writer where the gap is."""
+    raised = [each for each in sentences if each.meets(requirement.raised)]
+    mentions = [s for s in sentences if requirement.mentioned and s.meets(requirement.mentioned)]
+    ranked = (
+        [each for each in raised if each.meets("placeholder_text|deferred -contents")],
+        support,
+        [each for each in raised if each.meets("-heading -contents")],
+        [each for each in raised if each.has("heading")],
+        [each for each in mentions if each.meets("-heading -contents")],
+        raised or mentions,
+    )
+    return next((group[0] for group in ranked if group), None)
+
+
+def _weight(sentence: Sentence) -> int:
+    return 2 * sentence.has("amount") + (60 < len(sentence.text) < 400)
+
+
+def _names(shown: list[Shown]) -> str:
+    return listed(each.element.name for each in shown)
+
+
+def _page_limit(draft: Draft, excerpt: bool) -> Point:
+    limit, words_a_page = requirements().page_limit[draft.kind], requirements().words_a_page
+    counted = _body(draft)
+    if draft.pages:
+        uncounted = {each.page for each in draft.paragraphs} - {each.page for each in counted}
+        pages, length = draft.pages - len(uncounted), "{:,}"
+    else:
+        pages = ceil(sum(each.text.count(" ") + 1 for each in counted) / words_a_page)
+        length = f"about {{:,}} (estimated at {words_a_page} words a page)"
+    claimed = limit.if_complex and any(each.shows("complexity") for each in draft.sentences)
+    most = limit.if_complex if claimed else limit.pages
+    status: Status = "not_applicable" if excerpt else "addressed"
+    if pages > most:
+        status = "missing" if draft.pages else "partial"
+    return Point(
+        requirement="page_limit",
+        title="Page limit",
+        status=status,
+        explanation="Not judged: the text is an excerpt."
+        if status == "not_applicable"
+        else f"Pages, without citations and appendices: {length.format(pages)}. "
+        f"The limit for this {draft.kind} is {most}.",
+        fix=f"Cut the body to {most} pages. Supporting data can go in appendices." * (pages > most),
+        authority=[limit.authority],
+        confidence=0.9 if draft.pages or not most / 2 < pages < most * 2 else 0.6,
+    )
+
+
+def _body(draft: Draft) -> list[Paragraph]:
+    """All before the appendices, less the list of references."""
+    body, in_references = [], False
+    front = max(
+        (s.paragraph for s in draft.sentences[:400] if s.has("contents")), default=TITLE_LINES
+    )
+    for number, paragraph in enumerate(draft.paragraphs):
+        if paragraph.kind == "heading" and number > front:
+            words = plain(paragraph.text).lstrip("0123456789. ")
+            if back := cue("back_matter").match(words):
+                if back[0].startswith(("appendi", "attachment")):
+                    break
+                in_references = True
+            elif cue("chapter_heading").search(words):
+                in_references = False
+        if not in_references:
+            body.append(paragraph)
+    return body

@@ -1,0 +1,187 @@
+"""A review as an answer: the question first, then the draft as a whole."""
+
+from statistics import fmean
+
+from ...briefing import Fact, Finding, Reference, Table
+from ...law.library import Library
+from ...law.words import term_set
+from ..citing import cite
+from ..phrasing import amount, listed
+from .draft import Draft
+from .results import Changes, Point, Review, Spot
+from .rules import cue, plain, requirements
+from .scorecard import CAVEAT, scorecard
+
+VERDICTS = {
+    "addressed": "Yes, on this pre-screen: the draft addresses {}.",
+    "partial": "No, only in part: the draft falls short on {}.",
+    "missing": "No: the draft does not address {}.",
+    "not_applicable": "The draft was not judged on {}.",
+}
+MOST_REFERENCES = 8
+
+
+def report(review: Review, draft: Draft, question: str, library: Library) -> Finding:
+    by_name = {point.requirement: point for point in review.findings}
+    asked = [by_name[name] for name in review.asked]
+    if not asked and cue("asks_pages").search(plain(question)):
+        asked = [by_name["page_limit"]]
+    overall = _overall(review)
+    answer = _on_topics(asked, review, question) or _on_checks(review, question)
+    unmatched = bool(question) and not answer and not cue("asks_overall").search(plain(question))
+    quoted = _search(draft, question) if unmatched else []
+    if unmatched:
+        answer = "That is not one of the review's checks"
+        answer += (
+            "; the draft's nearest words are below."
+            if quoted
+            else ", and no passage of the draft matches it."
+        )
+    paragraphs = [_about(point) for point in asked] + quoted + [overall] * bool(answer)
+    faults = [entry for entry in scorecard(review) if entry.is_fault]
+    judged = [point for point in review.findings if point.status != "not_applicable"]
+    rows = [[e.title, e.label, f"{e.explanation} {e.fix}".strip(), _where(e.spots)] for e in faults]
+    return Finding(
+        summary=answer or overall,
+        detail="\n\n".join(paragraphs + _changes(review.changes)),
+        facts=_facts(review),
+        tables=[Table(title="To fix", columns=["Item", "Status", "Why", "Where"], rows=rows)]
+        * bool(rows),
+        notices=[CAVEAT, *_blank_pages(draft)],
+        result=review.model_dump(mode="json"),
+        references=_references(asked or judged or review.findings, library, whole=not asked),
+        steps=[
+            f"Read {draft.words:,} words in {len(draft.paragraphs):,} paragraphs, as "
+            f"{'an excerpt of ' * review.draft.excerpt}a draft {draft.kind}.",
+            f"Judged {amount(len(judged), 'requirement')}, element by element.",
+            f"Checked {amount(len(review.cited), 'citation')} against the library.",
+            "Compared the figures given for each quantity.",
+            *[f"Compared the draft with the map of {review.draft.site}."] * bool(review.draft.site),
+        ],
+        relevance=fmean([point.confidence for point in asked or judged] or [0.5]),
+        specificity=0.5 if unmatched else 1.0,
+        type="action_required" if faults else "insight",
+        severity="warning" if faults else "info",
+    )
+
+
+def _overall(review: Review) -> str:
+    gaps = [point.title for point in review.findings if point.is_gap]
+    counts = [
+        amount(count, noun)
+        for count, noun in (
+            (len(gaps), "gap"),
+            (sum(each.is_bad for each in review.cited), "bad citation"),
+            (len(review.contradictions), "contradiction"),
+        )
+        if count
+    ]
+    subject = "excerpt" if review.draft.excerpt else f"draft {review.draft.kind}"
+    if not any(point.status != "not_applicable" for point in review.findings) and not counts:
+        return "This excerpt takes up none of the requirements. Ask about one, or send more of it."
+    found = f"This {subject} has {listed(counts)}." if counts else ""
+    found = found or f"The pre-screen found no gap in this {subject}."
+    if changes := review.changes:
+        return (
+            f"{found} Since the last version: {len(changes.fixed)} fixed, "
+            f"{len(changes.remaining)} remaining, {len(changes.new)} new."
+        )
+    return f"{found} Start with: {'; '.join(gaps[:3]).lower()}." if gaps else found
+
+
+def _on_topics(asked: list[Point], review: Review, question: str) -> str:
+    layers, said = requirements().map, []
+    for point in asked[:3]:
+        # "Is anything missing on soils?" must not be answered "Yes" when nothing is.
+        verdict = VERDICTS[point.status].format(point.title.lower())
+        if not cue("asks_adequacy").search(plain(question)):
+            verdict = "The" + verdict.partition(": the")[2] if ": the" in verdict else verdict
+        mapped = [
+            each.explanation
+            for each in review.findings
+            if each.is_gap
+            and (layer := layers.get(each.requirement.removeprefix("map_")))
+            and layer.requirement == point.requirement
+        ]
+        if mapped and not point.is_gap:
+            verdict = f"The draft addresses {point.title.lower()}, but not all that is on the map."
+        said += [verdict, point.explanation, *mapped]
+    return " ".join(said)
+
+
+def _on_checks(review: Review, question: str) -> str:
+    words = plain(question)
+    if cue("asks_figures").search(words):
+        clashes = [f"For {c.quantity}, it gives {c.description}." for c in review.contradictions]
+        return " ".join(clashes[:5]) or "No quantity was found with two values in the draft."
+    if cue("asks_citations").search(words):
+        bad = [
+            f"{each.id} {'does not exist' if each.status == 'unknown' else 'has been removed'}"
+            for each in review.cited
+            if each.is_bad
+        ]
+        unverified = sum(each.status == "unverified" for each in review.cited)
+        faults = listed(bad[:8] + [f"{len(bad) - 8} more are bad"] * (len(bad) > 8))
+        return (
+            f"Of {amount(len(review.cited), 'citation')}, {faults or 'none was found to be bad'}."
+            + f" {unverified} could not be verified from the library." * bool(unverified)
+        )
+    if cue("asks_map").search(words):
+        if not review.draft.site:
+            return "No site is selected. Choose one on the Fire Recovery map, then ask again."
+        mapped = [p for p in review.findings if p.requirement.startswith("map_") and p.is_gap]
+        return " ".join(point.explanation for point in mapped) or (
+            f"The draft mentions each resource found on the map of {review.draft.site}."
+        )
+    return ""
+
+
+def _about(point: Point) -> str:
+    lines = [f"- The draft says ({point.place}): “{point.evidence}”"] * bool(point.evidence)
+    lines += [f"- {'Fix' if point.is_gap else 'Also'}: {point.fix}"] * bool(point.fix)
+    return "\n".join([f"{point.title}:", *lines, f"- Authority: {listed(point.authority)}."])
+
+
+def _search(draft: Draft, question: str) -> list[str]:
+    wanted = term_set(cue("asks_about").sub(" ", plain(question)))
+    scored = [
+        (len(wanted & term_set(each.text)), each)
+        for each in draft.sentences
+        if any(term[:4] in each.words for term in wanted) and not each.meets("heading|contents")
+    ]
+    best = sorted((pair for pair in scored if pair[0] >= len(wanted) / 2), key=lambda p: -p[0])
+    lines = [f"- “{sentence.text}” ({draft.place(sentence)})" for _, sentence in best[:3]]
+    return ["\n".join(lines)] * bool(lines)
+
+
+def _changes(changes: Changes | None) -> list[str]:
+    listing = dict(changes) if changes else {}
+    return [f"{name.capitalize()}: {'; '.join(each)}." for name, each in listing.items() if each]
+
+
+def _where(spots: list[Spot]) -> str:
+    return "; ".join(each.place for each in spots)
+
+
+def _facts(review: Review) -> list[Fact]:
+    about = review.draft
+    length = amount(about.pages, "page") if about.pages else amount(about.words, "word")
+    passed = [point.title for point in review.findings if point.status == "addressed"]
+    return [
+        Fact(label="Draft", value=f"{about.name} ({length})"),
+        Fact(label="Map check", value=about.site or "Not made: no site is selected"),
+        Fact(label="Addressed", value="; ".join(passed) or "Nothing yet"),
+    ]
+
+
+def _blank_pages(draft: Draft) -> list[str]:
+    blank = sorted({*range(1, (draft.pages or 0) + 1)} - {each.page for each in draft.paragraphs})
+    numbers = ", ".join(map(str, blank[:12])) + " and more" * (len(blank) > 12)
+    notice = f"No text was found on these pages, which may be scans or maps: {numbers}."
+    return [notice] * bool(blank)
+
+
+def _references(points: list[Point], library: Library, *, whole: bool) -> list[Reference]:
+    """Every authority of the topic asked about; else the first of each finding, worst first."""
+    cited = [each for point in points for each in point.authority[: 1 if whole else None]]
+    return cite(library, list(dict.fromkeys(cited))[: MOST_REFERENCES if whole else None])

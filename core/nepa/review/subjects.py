@@ -1,0 +1,88 @@
+"""What each sentence is about, from its heading and the words around it."""
+
+import re
+from functools import lru_cache
+
+from .rules import cue, plain, wording
+from .sentence import Sentence
+
+REACH = 2  # sentences either side, in a paragraph too long to have one subject
+LONG_PARAGRAPH = 8
+ALTERNATIVE = re.compile(r"\balt(?:ernative|\.)? (\d|[a-f]|one|two|three)\b(?! \w+ing)")
+ROLES = ("need", "proposal", "consulted", "reviews")
+
+
+def mark_subjects(sentences: list[Sentence], titles: list[str]) -> None:
+    """For the sentences of one paragraph, under these headings from the outermost in."""
+    headed = next(filter(None, map(_headed, reversed(titles))), frozenset[str]())
+    names = wording().subjects
+    terms = [
+        {name: {found[0][:7] for found in cue(name).finditer(each.words)} for name in names}
+        for each in sentences
+    ]
+    whole = _leading(terms)
+    for at, sentence in enumerate(sentences):
+        long = len(sentences) > LONG_PARAGRAPH
+        around = _leading(terms[max(at - REACH, 0) : at + REACH + 1]) if long else whole
+        sentence.about = {*headed, *around, *_leading([terms[at]])}
+        sentence.known |= {name: bool(terms[at][name]) for name in names}
+        sentence.about |= {f"{name}_section" for name in headed}
+
+
+@lru_cache(maxsize=256)
+def _headed(title: str) -> frozenset[str]:
+    words = plain(title)
+    named = {name for name in wording().subjects if cue(f"{name}_heading").search(words)}
+    roles = {name for name in ROLES if cue(f"{name}_heading").search(words)}
+    if cue("effects_heading").search(words) or (cue("subheading").match(words) and not named):
+        # "Proposed action" under "Soils" heads its effects, and does not describe the work.
+        return frozenset(named)
+    return frozenset(roles if "consulted" in roles else named | roles)
+
+
+def _leading(terms: list[dict[str, set[str]]]) -> set[str]:
+    """Subjects with two or more different words here, and half as many as the strongest."""
+    counts = {
+        name: len(set().union(*(each[name] for each in terms))) for name in wording().subjects
+    }
+    most = max(counts.values())
+    return {name for name, count in counts.items() if count >= max(2, most / 2)}
+
+
+def mark_no_action(sentences: list[Sentence]) -> None:
+    """From "Were the District to walk away" until the paragraph ends or turns to the project."""
+    naming = (ALTERNATIVE.findall(each.words) for each in sentences if each.has("no_action_name"))
+    aliases = {labels[0] for labels in naming if len(labels) == 1}
+
+    def named(words: str) -> set[bool]:
+        return {label in aliases for label in ALTERNATIVE.findall(words)}
+
+    running, paragraph, headed = False, -1, False
+    for sentence in sentences:
+        if sentence.paragraph != paragraph:
+            nearest = sentence.headings.words
+            headed = sentence.headings.says("no_action_heading") or True in named(nearest)
+            if headed and sentence.headings.says("action_name") and not sentence.has("row"):
+                # Under "No Action and Proposed Action", only the sentences can tell.
+                last = plain(sentence.section)
+                headed = not cue("action_name").search(last) and False not in named(last)
+            running = headed or (running and sentence.has("item"))
+            paragraph = sentence.paragraph
+        alternatives = named(sentence.words)
+        if sentence.has("no_action_opens") or True in alternatives:
+            running = True
+        elif (sentence.has("action_opens") or alternatives) and not sentence.has("heading"):
+            running = False
+        if running:
+            sentence.about.add("no_action")
+            if sentence.has("action_opens") or False in alternatives or sentence.has("row"):
+                sentence.about.add("comparison")
+
+
+def mark_fonsi(sentences: list[Sentence]) -> None:
+    """From the last heading that announces the finding, to the appendices."""
+    starts = [at for at, each in enumerate(sentences) if each.meets("fonsi_name heading -ea_title")]
+    for sentence in sentences[starts[-1] :] if starts else ():
+        if sentence.meets("heading back_matter"):
+            break
+        sentence.about.add("fonsi")
