@@ -50,7 +50,7 @@ def read_boundary(path: Path) -> tuple[BaseGeometry, list[str]]:
 
 def boundary_from_geojson(document: dict[str, Any]) -> tuple[BaseGeometry, list[str]]:
     subject = "The boundary"
-    frame = in_degrees(frame_from_geojson(document, subject), subject)
+    frame = in_degrees(frame_from_geojson(document, subject, MAX_VERTICES), subject)
     return _merged(*mend(frame, subject, MAX_VERTICES), subject)
 
 

@@ -100,7 +100,10 @@ def _without_dropped_rows(raw: pd.DataFrame, entry: Entry) -> pd.DataFrame:
 
 def _typed(values: pd.Series, column: str) -> pd.Series:
     if column in NUMBERS:
-        return pd.to_numeric(values, errors="coerce").astype("float64")
+        if pd.api.types.is_string_dtype(values.dtype):
+            values = _text(values).str.replace(r",(\d{3})\b", r"\1", regex=True)  # 7,200
+        numbers = pd.to_numeric(values, errors="coerce").astype("float64")
+        return numbers.where(np.isfinite(numbers))
     return _dates(values) if column in DATES else _text(values)
 
 

@@ -67,7 +67,7 @@ def _read(client: ArcGIS, entry: Entry, service: Service, query: Query) -> gpd.G
     wanted = [name for names in (*entry.spellings().values(), entry.drop) for name in names]
     raw = client.query(service, query, wanted)
     placed = raw[raw.geometry.notna() & ~raw.geometry.is_empty]
-    if len(placed) < len(raw) and query.bounds and not query.limit:
+    if len(placed) < len(raw) and entry.role == "overlay" and query.bounds and not query.limit:
         # It lies there, or it would not have been sent, so dropping it could clear the site.
         raise ServiceError(f"{host_of(service.url)} sent a feature without its shape.")
     frame = standardise(placed, entry)

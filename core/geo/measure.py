@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 import shapely
 from pyproj import Geod, Transformer
 from shapely.geometry.base import BaseGeometry
@@ -11,6 +12,7 @@ EQUAL_AREA = "EPSG:5070"
 SQUARE_METRES_PER_ACRE = 4046.8564224
 SQUARE_FEET_PER_ACRE = 43_560
 METRES_PER_MILE = 1609.344
+MAX_CROSSINGS = 1000
 METRES_PER_DEGREE = 111_320  # of latitude
 
 
@@ -43,6 +45,22 @@ def parts_of(geometry: BaseGeometry, dimension: int) -> BaseGeometry:
     if geometry.geom_type != "GeometryCollection":
         return geometry if shapely.get_dimensions(geometry) == dimension else shapely.Polygon()
     return shapely.union_all([parts_of(part, dimension) for part in shapely.get_parts(geometry)])
+
+
+def is_tangled(geometry: BaseGeometry) -> bool:
+    """Whether an outline crosses itself throughout: a 500-point scribble takes minutes to mend."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.get_parts(geometry)))
+    points, ring = shapely.get_coordinates(rings, return_index=True)
+    if len(points) < 50:
+        return False
+    edges = shapely.linestrings(np.stack([points[:-1], points[1:]], axis=1)[ring[:-1] == ring[1:]])
+    tree, step = shapely.STRtree(edges), max(len(edges) // 200, 1)
+    crossings = 0
+    for edge in edges[::step]:
+        crossings += len(tree.query(edge, predicate="crosses"))
+        if crossings > 20 and crossings * step > 2 * MAX_CROSSINGS:
+            return True
+    return False
 
 
 def repaired(geometry: BaseGeometry) -> BaseGeometry:

@@ -20,7 +20,7 @@ from shapely.errors import ShapelyError
 
 from ..errors import InputError, TooLargeError
 from .catalogue import catalogue
-from .measure import LON_LAT, repaired
+from .measure import LON_LAT, is_tangled, repaired
 
 # The City's parcel archive is 40 MB, and several hundred unpacked.
 MAX_BYTES = 2_000_000_000
@@ -69,7 +69,11 @@ def read_geodata(
         with TemporaryDirectory() as folder:
             packed = path.suffix.lower() in (".zip", ".kmz")
             files = _unpack(path, Path(folder), max_bytes) if packed else [path]
-            frames = [in_degrees(frame, path.name) for file in files for frame in _frames(file)]
+            frames = [
+                in_degrees(frame, path.name)
+                for file in files
+                for frame in _frames(file, max_vertices)
+            ]
     except UNREADABLE as error:
         cause = str(error).split(";")[0].replace(f"{path.parent}/", "").rstrip(".")[:200]
         raise InputError(f"{path.name} cannot be read as map data: {cause}.") from None
@@ -93,17 +97,18 @@ def mend(
 ) -> tuple[gpd.GeoDataFrame, list[str]]:
     shapes = shapely.force_2d(frame.geometry.to_numpy())
     points = shapely.get_coordinates(shapes)
-    if len(points) > max_vertices:
-        raise TooLargeError(
-            f"{subject} has {len(points):,} vertices, and the limit is {max_vertices:,}. "
-            "Simplify it and try again."
-        )
+    _check_vertices(len(points), subject, max_vertices)
     if not (np.abs(points) <= (180, 90)).all():
         raise InputError(
             f"{subject} has coordinates that are not longitude and latitude, in that order. "
             "Save it again with its coordinate system stated."
         )
     invalid = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
+    if any(map(is_tangled, shapes[invalid])):
+        raise InputError(
+            f"{subject} has an outline that crosses itself too often to repair. "
+            "Check that its points are in order."
+        )
     notes = []
     if invalid.any():
         reason = shapely.is_valid_reason(shapes[invalid][0]).split("[")[0].lower()
@@ -116,6 +121,24 @@ def mend(
         notes.append(f"Left out {_shapes(blank.sum())} with no extent.")
     mended = frame.set_geometry(gpd.array.from_shapely(shapes, crs=LON_LAT))
     return mended[~blank].reset_index(drop=True), notes
+
+
+def _check_vertices(count: int, subject: str, max_vertices: int) -> None:
+    if count > max_vertices:
+        raise TooLargeError(
+            f"{subject} has {count:,} vertices, and the limit is {max_vertices:,}. "
+            "Simplify it and try again."
+        )
+
+
+def _positions(coordinates: object) -> int:
+    """How many vertices GeoJSON coordinates hold, without visiting each one."""
+    match coordinates:
+        case [[list(), *_], *_]:
+            return sum(map(_positions, coordinates))
+        case [list(), *_]:
+            return len(coordinates)
+    return 0
 
 
 def _shapes(count: int) -> str:
@@ -144,12 +167,12 @@ def _unpack(path: Path, folder: Path, max_bytes: int) -> list[Path]:
     return files
 
 
-def _frames(path: Path) -> list[gpd.GeoDataFrame]:
+def _frames(path: Path, max_vertices: int) -> list[gpd.GeoDataFrame]:
     suffix = path.suffix.lower()
     if suffix == ".parquet":
         frames = [gpd.read_parquet(path)]
     elif suffix in (".geojson", ".json"):
-        frames = [frame_from_geojson(json.loads(path.read_bytes()), path.name)]
+        frames = [frame_from_geojson(json.loads(path.read_bytes()), path.name, max_vertices)]
     else:
         _check_content(path)
         with warnings.catch_warnings(action="ignore"):
@@ -171,7 +194,9 @@ def _check_content(path: Path) -> None:
         raise InputError(f"{path.name} needs its .shx, .dbf and .prj files beside it.")
 
 
-def frame_from_geojson(document: object, subject: str) -> gpd.GeoDataFrame:
+def frame_from_geojson(
+    document: object, subject: str, max_vertices: int = MAX_VERTICES
+) -> gpd.GeoDataFrame:
     """A GeoJSON geometry, feature or collection, in the system that its `crs` member names."""
     if not isinstance(document, dict) or "type" not in document:
         raise InputError(f"{subject} is not GeoJSON: it needs an object with a `type`.")
@@ -179,6 +204,9 @@ def frame_from_geojson(document: object, subject: str) -> gpd.GeoDataFrame:
         features = {"FeatureCollection": document.get("features"), "Feature": [document]}.get(
             document["type"], [{"geometry": document}]
         )
+        drawn = [feature.get("geometry") or {} for feature in features or []]
+        count = sum(_positions(geometry.get("coordinates")) for geometry in drawn)
+        _check_vertices(count, subject, max_vertices)
         shapes = [
             shapely.from_geojson(json.dumps(_closed(feature["geometry"]), allow_nan=False))
             if feature.get("geometry")

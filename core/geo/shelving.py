@@ -16,6 +16,7 @@ from .reading import SHAPEFILE_PARTS, read_geodata, read_table
 
 FORMAT = 1
 FILE = "layer.parquet"
+INDEX_COLUMNS = "comma-separated TAXKEY, HSE_NBR and STREET columns, named on the first line"
 
 
 def shelve_layer(
@@ -47,8 +48,10 @@ def shelve_layer(
         except InputError as error:
             raise InputError(f"{path.name}: {error}") from None
         if table.empty and entry.name in ("parcels", "addresses"):
-            wanted = "TAXKEY, HSE_NBR and STREET columns" if is_table else "a TAXKEY column"
+            wanted = INDEX_COLUMNS if is_table else "a TAXKEY column"
             raise InputError(f"{path.name} has no usable rows: {entry.name} need {wanted}.")
+        if left_out := len(raw) - len(table):
+            notes.append(f"Left out {left_out:,} incomplete, repeated or retired records.")
         table.to_parquet(folder / FILE, index=False, compression="zstd")
         has_shapes = isinstance(table, gpd.GeoDataFrame) and len(table) > 0
         return Source(

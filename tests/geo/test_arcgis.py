@@ -127,6 +127,6 @@ def test_every_recording_is_read_or_reported(shared):
             frame = reply_frame(reply)
             assert len(frame) == len(reply["features"])
             assert frame.geometry.dropna().is_valid.all(), path
-            assert -180 < frame.total_bounds[0] < -60, path
+            assert (frame.get_coordinates()["x"].between(-180, -60)).all(), path
             seen.add("features")
     assert seen == {"error", "description", "features"}

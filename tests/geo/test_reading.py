@@ -2,6 +2,7 @@ import json
 import zipfile
 
 import geopandas as gpd
+import numpy as np
 import pytest
 import shapely
 from shapely.geometry import mapping
@@ -91,6 +92,12 @@ def test_refused_with_the_cause(document, cause):
 @pytest.mark.parametrize("place", [(-149.9, 61.2), (-131.6, 55.3), (-65.8, 18.3), (-91, 48)])
 def test_forests_at_the_edges_of_the_country(place):
     assert boundary_from_geojson(mapping(square(place)))[1] == []
+
+
+def test_points_in_no_order():
+    scribble = np.random.default_rng(1).random((500, 2)) / 10 + FIRE
+    with pytest.raises(InputError, match="crosses itself too often"):
+        boundary_from_geojson(mapping(shapely.Polygon(scribble)))
 
 
 def test_too_many_vertices(monkeypatch):
