@@ -55,7 +55,7 @@ def _not_yes_or_no(value: object) -> object:
     return value
 
 
-Amount = Annotated[float, Field(ge=0, le=1e9), BeforeValidator(_not_yes_or_no)]
+Amount = Annotated[float, Field(ge=0, le=1e9, allow_inf_nan=False), BeforeValidator(_not_yes_or_no)]
 Name = Annotated[str, Field(max_length=200)]
 Names = Annotated[list[Name], Field(max_length=200), BeforeValidator(_as_list)]
 Actions = Annotated[Names, AfterValidator(lambda it: _among("action", it, vocabulary().actions))]
@@ -173,8 +173,9 @@ def parse_json(text: str | bytes, subject: str) -> dict[str, Any]:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     document: dict[str, Any] = {}
     for name, value in pairs:
-        if document.setdefault(name, value) != value:
+        if name in document and document[name] != value:
             raise ValueError(f"'{name[:80]}' is given twice, with different values")
+        document[name] = value
     return document
 
 

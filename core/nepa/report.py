@@ -99,6 +99,8 @@ def headline(screening: Screening) -> str:
             answer += " But the roadless rule may prohibit this work here."
         elif screening.forbidden_in_wilderness and screening.touches(WILDERNESS):
             answer += " The work must stay out of wilderness."
+        elif screening.is_inside(WILDERNESS):
+            answer += " The Wilderness Act also limits work here."
     return answer
 
 

@@ -89,7 +89,8 @@ class Screening:
             # Thinning on 3,000 acres is nearer the cap of 2,800 than the cap of 70.
             nearest = min(meant, key=lambda verdict: _distance(verdict, action), default=None)
             offered = any(action in verdict.covers for verdict in self.available_if)
-            if nearest and nearest not in found and not (offered and _is_aside(nearest, action)):
+            beside_the_point = nearest and (nearest.unconfirmed or _is_aside(nearest, action))
+            if nearest and nearest not in found and not (offered and beside_the_point):
                 found.append(nearest)
         return found
 
@@ -214,6 +215,9 @@ def _list_assumptions(screening: Screening) -> None:
         ]
         if unbuilt:
             assumed.append(f"No new {' or '.join(unbuilt)} road is built")
+    cuts = any(work.cuts_trees for work in project.work) and project.commercial is None
+    if cuts and screening.pathway != "barred" and screening.is_inside(WILDERNESS):
+        assumed.append("The trees cut in wilderness are not sold, which would bar the work")
     screening.assumptions = list(dict.fromkeys(assumed))
 
 

@@ -61,6 +61,10 @@ def comparison(briefing):
         "Do I need an EA to thin?",
         "We're thinning 500 acres. How long is the comment period?",
         "We want to thin near a stream. What BMPs apply?",
+        "Can the 250-acre salvage CE be used for windthrow?",
+        "temp road limit salvage 250 acres",
+        "A draft EA went out last week",
+        "Can a survey be phased under a CE?",
         "Who can sign a closure order?",
         "Do I have to prepare an EA for hazard trees?",
         "What is phased identification under section 106?",
@@ -116,6 +120,13 @@ def test_facts_come_in_any_order_and_can_be_corrected(fresh):
     assert chat.say("add 3 miles of permanent road").result["pathway"] == "EA"
     assert chat.say("what if we drop the permanent road?").result["pathway"] == "CE"
     assert chat.say("Can we replant 900 acres?").result["proposed_actions"] == ["reforestation"]
+
+
+def test_a_terse_message_is_about_the_selected_unit(fresh):
+    chat = Chat(fresh, "SU-1")
+    assert chat.say("salvage, no roads").result["pathway"] == "CE"
+    assert chat.say("Do we need an EA?").result["pathway"] == "CE"
+    assert Chat(fresh, "SU-3").say("Can we thin here and sell it?").result["pathway"] == "barred"
 
 
 def test_a_road_of_no_stated_kind_is_asked_about(fresh):

@@ -23,7 +23,7 @@ SALVAGE = {"proposed_actions": ["salvage_logging"]}
         (json.dumps(SALVAGE | {"herbicides": True}), "nearest is 'herbicide'"),
         (json.dumps(SALVAGE | {"location": {"sector": "NW-4"}}), "nearest is 'sectors'"),
         (json.dumps(SALVAGE | {"acres": -1}), "acres"),
-        (json.dumps(SALVAGE | {"acres": float("nan")}), "acres"),
+        (json.dumps(SALVAGE | {"acres": float("nan")}), "acres: .* finite"),
         (json.dumps(SALVAGE | {"acres": True}), "give a number"),
         (json.dumps(SALVAGE | {"acres": 5, "harvest_acres": 9}), "cannot be more"),
         ('{"acres": 5, "acres": 500}', "given twice"),

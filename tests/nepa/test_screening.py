@@ -149,6 +149,7 @@ def test_eligibility_is_offered_and_restrictions_are_assumed(screened):
     offered = screened("fuel_break", acres=2000, fuel_break_width_feet=600)
     assert offered.result["pathway"] == "EA"
     assert "16 U.S.C. 6592b (fuel breaks) is available if" in offered.detail
+    assert "qualifies for 16 U.S.C. 6591" in screened("restoration_thinning", acres=3000).summary
     assumed = screened("live_harvest", acres=70, **NO_ROADS).result["assumptions"]
     assert any("even-aged" in each for each in assumed)
 

@@ -22,7 +22,9 @@ from .nepa_intent import (
     asks_to_trim,
     continues,
     draft_wanted,
+    is_about_the_law,
     is_request,
+    is_terse_about_work,
     only_names_a_site,
 )
 from .nepa_reading import BRIEF, Reading, read
@@ -78,9 +80,10 @@ def plan(context: Context) -> Plan:
     site = notes.site(context.feature)
     points = reading.says("this") or (reading.says("it") and len(reading.items) <= BRIEF)
     on_site = bool(reading.sites) or reading.says("here") or (bool(site) and points)
-    on_law = bool(find_citations(context.question))
-    on_law |= reading.is_question and reading.says("law", "amount")
+    on_law = bool(find_citations(context.question)) or is_about_the_law(reading)
     underway = bool(notes.project.proposed_actions or notes.waiting)
+    if site and site.kind != "fire" and is_terse_about_work(reading):
+        on_site = True
     where = {"sites": reading.sites} if reading.sites else {}
 
     if "permanent_road_miles" in notes.waiting and not reading.has_size:

@@ -4,6 +4,32 @@ from ..tools.nepa_notes import Notes
 from .nepa_facts import bare_answers
 from .nepa_reading import BRIEF, Reading
 
+POLITE = {"please", "now", "ok", "then", "next", "lets", "greeting", "me", "you", "permission"}
+POLITE |= {"can", "could", "would", "will", "own", "need", "want", "like", "plan", "a", "the", "to"}
+
+
+def is_about_the_law(reading: Reading) -> bool:
+    items = reading.items
+    # In "the 250-acre salvage CE" the figure names a category, and is no project's size.
+    names_a_category = any(
+        (first.value, second.kind, third.kind) == ("the", "number", "unit")
+        and any(item.is_cue("review", "limit") for item in items[at + 3 : at + 7])
+        for at, (first, second, third) in enumerate(zip(items, items[1:], items[2:], strict=False))
+    )
+    if reading.is_question:
+        return names_a_category or reading.says("law", "amount", "limit")
+    return reading.says("limit") and not reading.says("own", "shrink") and not reading.says("it")
+
+
+def is_terse_about_work(reading: Reading) -> bool:
+    """With a unit selected, "salvage, no roads" and "Do we need an EA?" can only mean that unit."""
+    asks_review = reading.says("review") or "ea_outline" in reading.all("draft")
+    if len(reading.items) > BRIEF:
+        return False
+    if reading.is_question:
+        return asks_review and reading.says("own") and not reading.actions
+    return bool(reading.actions) and not asks_review and not reading.says("law")
+
 
 def asks_to_trim(reading: Reading, on_site: bool, on_law: bool) -> bool:
     means_it = not reading.is_question or on_site or reading.says("what_if", "permission")
@@ -11,21 +37,24 @@ def asks_to_trim(reading: Reading, on_site: bool, on_law: bool) -> bool:
 
 
 def asks_to_split(reading: Reading, underway: bool) -> bool:
-    about_work = reading.actions or reading.has_size or reading.says("review")
-    limit = reading.says("permission", "what_if") and (underway or reading.says("law"))
-    return reading.says("split") and reading.is_question and bool(about_work or limit)
+    about_work = reading.actions or reading.has_size
+    about_limit = not reading.says("law") and (
+        reading.says("review", "limit") or (underway and reading.says("permission", "what_if"))
+    )
+    return reading.says("split") and reading.is_question and bool(about_work or about_limit)
 
 
 def draft_wanted(reading: Reading, on_law: bool) -> str | None:
     """ "Write the EA outline" and "Can you draft it?", but not "Do I have to prepare an EA?"."""
     items = reading.items
     verb = next((at for at, item in enumerate(items) if item.is_cue("write")), None)
-    if verb is None or on_law or not reading.all("draft"):
+    if verb is None or reading.says("law") or on_law:
         return None
-    lead = {item.value for item in items[:verb]}
-    polite = lead <= {"please", "now", "ok", "then", "next", "lets", "help", "me", ",", "."}
-    asked = "you" in lead and not lead & {"do", "have", "must", "should", "how"}
-    return reading.all("draft")[0] if polite or asked or not reading.is_question else None
+    kinds = [item.value for item in items[verb : verb + 6] if item.kind == "draft"]
+    lead = [item.value for item in items[:verb] if item.kind != "stop"]
+    is_order = POLITE.issuperset(lead) and lead[:1] not in (["a"], ["the"])
+    is_asked = "you" in lead or not lead or not reading.is_question
+    return kinds[0] if kinds and is_order and is_asked else None
 
 
 def asks_overlaps(reading: Reading, on_site: bool, on_law: bool) -> bool:
@@ -57,7 +86,10 @@ def is_request(reading: Reading, on_site: bool, on_law: bool) -> bool:
         return works and reading.says("review") and reading.says("own") and reading.has_size
     if works and reading.has_size:
         return (
-            not reading.is_question or reading.says("own", "permission") or asks_review or on_site
+            not reading.is_question
+            or reading.says("own", "permission", "plan")
+            or asks_review
+            or on_site
         )
     if works and on_site:
         return (
