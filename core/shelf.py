@@ -139,8 +139,10 @@ class Update:
             _write_atomically(marker, built.model_copy(update=stamped).model_dump_json())
         source = Source.model_validate_json(marker.read_bytes())
         old = self.sources.get(source.key)
+        if old and (old.origin, origin) == ("sync", "import"):
+            source = old  # A pack's copy must not push out the publisher's own, which is newer.
         self.sources[source.key] = source
-        change: Change = "added" if not old else "unchanged" if old.folder == digest else "updated"
+        change: Change = "added" if not old else "unchanged" if old == source else "updated"
         self.changes.append((change, source))
         return source
 

@@ -48,6 +48,13 @@ def test_a_failed_update_publishes_nothing_and_its_finished_work_is_reused(shelf
     assert (texts(shelf), built) == ({"a": "two"}, ["a"])
 
 
+def test_an_import_does_not_replace_what_was_synced(shelf):
+    with shelf.update() as update:
+        update.add(*note("a", "synced")[:2], "sync")
+        update.add(*note("a", "one"))
+    assert texts(shelf) == {"a": "synced"}
+
+
 def test_a_removed_source_leaves_the_disk(shelf):
     folder = shelf.folder(shelf.manifest().sources[0])
     with shelf.update() as update:

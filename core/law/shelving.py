@@ -13,6 +13,7 @@ from ..briefing import Domain
 from ..errors import InputError
 from ..settings import Settings
 from ..shelf import Origin, Source, Update, fingerprint
+from .citation import Citation
 from .embedding import MODEL, Embedder, Vectors, load_embedder
 from .outline import search_texts, windows
 from .passage import Document
@@ -77,7 +78,9 @@ def _build(
     from .readers import read_document
 
     document = read_document(path, edition=edition)
-    domain = document.domain or domain
+    # Numbered law belongs where its citations lead. For anything else the reader only guessed.
+    is_numbered_law = any(Citation.parse(passage.citation) for passage in document.passages)
+    domain = (document.domain or domain) if is_numbered_law else (domain or document.domain)
     if not domain:
         raise InputError(
             f"{path.name} does not say which law it belongs to. Give its domain: zoning or nepa."

@@ -97,6 +97,12 @@ def test_a_faulty_pack_names_its_fault(pack, settings, manifest, message):
         import_paths([pack], settings)
 
 
+def test_the_domain_given_beats_a_guess_from_what_a_memo_cites(tmp_path, settings):
+    (tmp_path / "memo.md").write_text("# Facade memo\n\nThe grant needs review under 36 CFR 800.3.")
+    [(_, source)] = import_paths([tmp_path / "memo.md"], settings, domain="zoning")
+    assert source.domain == "zoning"
+
+
 def test_an_unknown_kind_of_file_is_refused(tmp_path, settings):
     (tmp_path / "photo.jpg").write_bytes(b"\xff\xd8")
     with pytest.raises(InputError, match=r"photo\.jpg is not a kind of file"):
