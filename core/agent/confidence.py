@@ -19,10 +19,12 @@ def measure(finding: Finding, library: Library) -> Factors:
     relevance = finding.relevance
     if relevance is None:
         relevance = references[0].relevance if references else 0.0
+    currencies = [CURRENCY[each.status] for each in references]
     return Factors(
         retrieval_relevance=round(relevance, 3),
         citations_verified=_mean([_is_verified(each, library) for each in references]),
-        currency=_mean([CURRENCY[each.status] for each in references]),
+        # Sound supporting citations must not hide that the one the answer rests on is doubtful.
+        currency=min([_mean(currencies), *currencies[:1]]),
         specificity=round(finding.specificity, 3),
     )
 
