@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from core.law.embedding import load_embedder
 from core.settings import PROJECT_ROOT, Settings
 
 hypothesis_settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None)
@@ -22,6 +23,12 @@ def pytest_configure():
         if name.startswith(("SITECITE_", "GEMINI_", "GOOGLE_", "MAPBOX_")) and name not in KEPT:
             del os.environ[name]
     os.environ["SITECITE_LIVE"] = "0"
+
+
+def pytest_sessionstart():
+    # The one download allowed, made before each test has every outside address blocked.
+    if not load_embedder(Settings()) and os.environ.get("CI"):
+        pytest.exit("CI needs the embedding model, and it could not be downloaded", 1)
 
 
 @pytest.fixture(scope="session")

@@ -37,10 +37,10 @@ def briefing_text(briefing: Briefing) -> str:
     return printable("\n\n".join(block for block in blocks if block))
 
 
-def describe(reference: Reference) -> str:
+def describe(reference: Reference, *, status: bool = True) -> str:
     page = f"p. {reference.page}" if reference.page else ""
     kind = "summary, not the law's words" if reference.kind == "summary" else reference.kind
-    parts = (kind, STATUS_LABELS[reference.status], reference.edition, page)
+    parts = (kind, STATUS_LABELS[reference.status] * status, reference.edition, page)
     return " · ".join(part for part in parts if part)
 
 

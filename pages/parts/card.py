@@ -26,6 +26,7 @@ FACTORS = {
     "specificity": "Specificity of the question",
 }
 LONG_ANSWER = 220  # characters; past this, bold type is hard to read
+FULL_EXCERPTS = 2  # later ones show their first lines, and open in full
 LONG_TABLE = 8  # rows; a longer table starts folded
 
 
@@ -74,7 +75,7 @@ def citations_view(references: list[Reference], key: str) -> None:
             ):
                 open_passage(reference)
             show(bar("Relevance", reference.relevance, "relevance"))
-        show(_excerpt(reference))
+        show(_excerpt(reference, clipped=index >= FULL_EXCERPTS))
 
 
 def _body(briefing: Briefing) -> Markup:
@@ -131,7 +132,7 @@ def action_buttons(briefing: Briefing, act: Callable[[Action], None], key: str) 
             )
 
 
-def _excerpt(reference: Reference) -> Markup:
+def _excerpt(reference: Reference, clipped: bool) -> Markup:
     warning = ""
     if reference.status != "in_force":
         style = "pill critical" if reference.status == "removed" else "pill"
@@ -139,8 +140,8 @@ def _excerpt(reference: Reference) -> Markup:
     quoted = reference.kind == "quotation"
     words = f"“{reference.excerpt}”" if quoted else reference.excerpt
     return join(
-        tag("p", words, style="excerpt quotation" if quoted else "excerpt"),
-        tag("p", warning, describe(reference), style="quiet"),
+        tag("p", words, style=f"excerpt{' quotation' * quoted}{' clipped' * clipped}"),
+        tag("p", warning, describe(reference, status=not warning), style="quiet"),
     )
 
 

@@ -6,11 +6,13 @@ import streamlit as st
 
 from core.briefing import Action, Briefing
 
+from . import services
 from .card import action_buttons, brief_card, card
 from .desk import Desk, Errand
 from .markup import label, prose, scroll_to, show, tag
 
 RECENT_TURNS = 12
+STARTING = "Preparing the search index. The very first start takes about a minute."
 
 
 def transcript(desk: Desk, welcome: str) -> None:
@@ -82,7 +84,8 @@ def _alert_dialog(desk: Desk, alerts: list[Briefing]) -> None:
 def _watch(desk: Desk, errand: Errand) -> None:
     """Show each tool call as it happens."""
     with st.container():
-        status = st.status("Working on it", expanded=True, type="compact")
+        doing = "Working on it" if services.warmed.is_set() else STARTING
+        status = st.status(doing, expanded=True, type="compact")
         scroll_to(f"#turn-{errand.position}", f"working{id(errand)}")
     for event in errand.follow():
         if event.type == "THINKING":

@@ -11,7 +11,7 @@ from core.agent.events import Event
 from core.agent.hand_offs import add_hand_off
 from core.agent.loop import check_question
 from core.briefing import Action, Domain, ToolCall
-from core.errors import InputError, SiteCiteError
+from core.errors import InputError, ServiceError, SiteCiteError
 from core.geo.atlas import Atlas
 from core.geo.feature import Feature
 from core.store.history import Place
@@ -52,7 +52,11 @@ class Desk:
     @property
     def feature(self) -> Feature | None:
         feature_id = self.conversation.feature_id
-        return self.atlas.feature(feature_id) if feature_id else None
+        try:
+            return self.atlas.feature(feature_id) if feature_id else None
+        except ServiceError as error:  # The chat must still be drawn.
+            self.message = str(error)
+            return None
 
     def take_up(self, conversation: Conversation, turn: int | None = None) -> None:
         self.settle()

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from threading import Condition, Thread
+from threading import Condition, Event, Thread
 from typing import TypeVar
 
 from cachetools import cached
@@ -19,6 +19,7 @@ from core.store.history import History
 from .access import is_local
 
 T = TypeVar("T")
+warmed = Event()
 
 
 def _once(make: Callable[[], T]) -> Callable[[], T]:
@@ -65,3 +66,4 @@ def _warm() -> None:
         agent().warm()
     except Exception as error:  # The page that needs it will meet the same error, and show it.
         logging.getLogger(__name__).warning("Could not prepare the library: %s", error)
+    warmed.set()

@@ -1,7 +1,9 @@
 """The selected site, and the warnings that stand against it."""
 
 import streamlit as st
+from shapely.geometry import shape
 
+from core.agent.tools.nepa_notes import Notes
 from core.geo.feature import Feature
 from core.geo.measure import acres
 from core.zoning.districts import District
@@ -30,7 +32,17 @@ def site_context(desk: Desk) -> None:
             show(tag("p", NOTHING_SELECTED[desk.conversation.domain], style="quiet"))
         if desk.conversation.turns and desk.place != "demo":
             st.button("New chat", on_click=desk.start_over, icon=":material/add:", size="small")
-    show(*(tag("span", warning, style="pill") for warning in _standing_warnings(desk)))
+    warnings = [tag("span", warning, style="pill") for warning in _standing_warnings(desk)]
+    show(_boundary_note(desk), *warnings)
+
+
+def _boundary_note(desk: Desk) -> str:
+    """A drawn, uploaded or trimmed boundary stands in for the selection until another is made."""
+    outline = Notes.of(desk.conversation).outline
+    if not outline or outline.over != desk.conversation.feature_id:
+        return ""
+    size = acres(shape(outline.geometry))
+    return tag("span", f"Boundary in use: {outline.name}, {size:,.0f} acres", style="pill info")
 
 
 def _parcel_facts(desk: Desk, parcel: Feature) -> list[str]:

@@ -36,7 +36,7 @@ SEVERITIES = {
     "low": Swatch("Low burn severity", "#d9c95a", "L"),
 }
 SELECTED = {"color": "#0a6cff", "weight": 4, "fillOpacity": 0}
-PROPOSED = {"color": "#d81b8c", "weight": 4, "dashArray": "8 5", "fillOpacity": 0.1}
+PROPOSED = {"color": "#f08c00", "weight": 4, "dashArray": "9 7", "fillOpacity": 0.35}
 LINES = {"solid": None, "dashed": "7 5", "dotted": "1 5"}
 
 

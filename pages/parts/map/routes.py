@@ -25,7 +25,7 @@ from .tiles import parcel_tile
 
 LABELLED_BY_ID = ("sectors", "units", "damage_points")
 BY_SEVERITY = ("sectors", "burn_severity")
-STREET_NAMES_FROM = 16  # zoom
+NAMED_FROM = {"fires": 0, "neighborhoods": 13, "streets": 16, "trails": 13, "streams": 13}  # zoom
 # Each address carries the library's version, so a reply can be kept for a while.
 CACHE = {"Cache-Control": "private, max-age=300"}
 
@@ -102,7 +102,7 @@ def _looks(layer: str, row: dict[str, Any], view: View) -> dict[str, str]:
     looks = {"tip": name}
     if layer in LABELLED_BY_ID:
         looks["label"] = str(row["id"])
-    elif layer in ("fires", "neighborhoods") or view.zoom >= STREET_NAMES_FROM:
+    elif view.zoom >= NAMED_FROM.get(layer, 99):
         looks["label"] = name
     if layer in BY_SEVERITY and (severity := severity_swatch(row)):
         looks |= {"color": severity.color, "tip": f"{name} · {severity.title}"}

@@ -21,8 +21,8 @@ from .palette import LINES, PROPOSED, SELECTED, SEVERITIES, Swatch, parcel_legen
 BROAD_SITES = ("parcels", "fires", "sectors")
 SITE_STYLES: dict[str, dict[str, float]] = {
     "parcels": {"weight": 0.7, "fillOpacity": 0.42},
-    "fires": {"weight": 2, "fillOpacity": 0.06},
-    "sectors": {"weight": 0.8, "fillOpacity": 0.14},
+    "fires": {"weight": 2, "fillOpacity": 0.08},
+    "sectors": {"weight": 0.8, "fillOpacity": 0.2},
 }
 SHOWN_AT_FIRST = (
     "tax_incremental_districts",
@@ -36,7 +36,7 @@ CLOSEST_ZOOM = {"zoning": 18, "nepa": 14}
 
 
 def overlays(atlas: Atlas) -> list[Layer]:
-    return [layer for layer in atlas.layers if layer.role == "overlay"]
+    return [layer for layer in atlas.layers if layer.role == "overlay" and layer.drawable]
 
 
 def shown_overlays(desk: Desk) -> list[str]:
@@ -115,14 +115,19 @@ def _layers(
     atlas: Atlas, shown: list[str], shading: dict[str, str]
 ) -> tuple[list[dict[str, Any]], list[Swatch]]:
     lines = dict(zip((layer.name for layer in overlays(atlas)), cycle(LINES), strict=False))
-    wanted = [layer for layer in atlas.layers if layer.role != "overlay" or layer.name in shown]
+    wanted = [
+        layer
+        for layer in atlas.layers
+        if layer.drawable and (layer.role != "overlay" or layer.name in shown)
+    ]
     layers, legend = [], []
     for layer in sorted(wanted, key=_height):
         style: dict[str, Any] = {"weight": 1.3, "opacity": 0.7, "fill": False}
         if layer.role == "site":
             style = SITE_STYLES.get(layer.name, {"weight": 2, "fillOpacity": 0.35})
         elif layer.role == "overlay":
-            style = {"weight": 2.2, "fillOpacity": 0.2, "dashArray": LINES[lines[layer.name]]}
+            tint = 0.07 if atlas.domain == "zoning" else 0.2  # It must not change a lot's colour.
+            style = {"weight": 2.2, "fillOpacity": tint, "dashArray": LINES[lines[layer.name]]}
         layers.append(
             {
                 "name": layer.name,

@@ -23,7 +23,9 @@ window.SiteCite = (() => {
     const color = properties.color || layer.color;
     // From far away, streets at full width would hide the parcels between them.
     const thin = layer.name === "streets" && map.getZoom() < 13 ? { weight: 0.4, opacity: 0.5 } : {};
-    return { color, fillColor: color, ...layer.style, ...thin };
+    // Close in, a fire or a sector fills the view, and its tint would muddy everything in it.
+    const faint = ["fires", "sectors"].includes(layer.name) && map.getZoom() > 12 ? { fillOpacity: 0.03 } : {};
+    return { color, fillColor: color, ...layer.style, ...thin, ...faint };
   }
 
   function build(layer, collection) {
@@ -159,7 +161,7 @@ window.SiteCite = (() => {
   function toggleSketch(keep) {
     if (!sketch) {
       hint("Click each corner, then press Finish. Esc cancels.");
-      sketch = L.polygon([], { color: "#d81b8c", interactive: false }).addTo(map);
+      sketch = L.polygon([], { color: "#f08c00", interactive: false }).addTo(map);
     } else {
       const finished = sketch.remove();
       sketch = null;
