@@ -47,11 +47,12 @@ class Site:
 
     def transit(self) -> tuple[bool | None, str]:
         """Whether the transit-area reduction is open to the site, and why. Unknown is not no."""
-        rule = read_toml("wording/answers.toml")["transit"]
+        answers = read_toml("wording/answers.toml")
+        rule = answers["transit"]
         central = self._is_central(rule)
         if central:
             return True, f"The site lies in {rule['described']}."
-        feet = self._feet_to_a_stop(rule["stop_within_feet"])
+        feet = self._feet_to_a_stop(answers["reach"]["transit"]["feet"])
         if feet is not None:
             return True, f"A mapped bus stop is about {round(feet, -1):,.0f} ft from the site."
         outside = "The site is outside the central area, but" if central is False else "The site"

@@ -2,7 +2,6 @@
 
 from ...briefing import Finding
 from ...zoning.figures import listed
-from ...zoning.wording.intent import doubt
 from ...zoning.wording.reading import Reading
 from .zoning_notes import Notes
 
@@ -25,7 +24,7 @@ LEAST = 0.2
 def sureness(reading: Reading, *, is_located: bool) -> float:
     """A named district or a proposed use shows that stray words are only colour."""
     anchored = is_located or any(subject.role == "proposes" for subject in reading.subjects)
-    lost = doubt(reading) * (UNEXPLAINED_WORD if anchored else UNEXPLAINED_WORD_UNPLACED)
+    lost = reading.doubt * (UNEXPLAINED_WORD if anchored else UNEXPLAINED_WORD_UNPLACED)
     lost += MENDED_WORD * len(reading.message.mended)
     for subject in reading.subjects[:1]:
         lost += GENERAL_NAME * (

@@ -1,11 +1,12 @@
 """Answering from the use, parking and dimension tables."""
 
 from ...briefing import Finding
+from ...zoning.datafiles import read_toml
 from ...zoning.districts import District, all_districts
 from ...zoning.uses import use_status
 from ...zoning.wording.naming import DRIVE_THROUGH
 from ...zoning.wording.reading import building_for
-from ...zoning.wording.sizes import COUNTS, Fields
+from ...zoning.wording.sizes import COUNTS, Fields, credits_claimed
 from ..planner import Plan
 from ..tools.zoning_cards import which_use
 from .zoning_errand import Errand, call, call_each, tool_call
@@ -43,9 +44,11 @@ def answer_parking(errand: Errand) -> Plan:
     wanted = [size for size in (*notes.waiting, *notes.sizes) if size in SIZES]
     if bare and wanted and not errand.is_new and _could_be(wanted[0], bare):
         notes.sizes[wanted[0]], bare = bare, None
+    too_far = _drop_distant_credits(errand)
     focus = "bicycle" if notes.intent == "bicycle" else "car"
     rest = {"focus": focus, "other_uses": notes.other_uses, **notes.credits}
     finding = yield from _for_each_use(errand, "calculate_parking", rest | notes.sizes)
+    finding.notices += too_far
     missing = finding.result.get("missing", [])
     if bare and missing and missing[0] in SIZES and _could_be(missing[0], bare):
         notes.sizes[missing[0]] = bare
@@ -57,6 +60,29 @@ def answer_parking(errand: Errand) -> Plan:
         notes.sizes["floor_area"] = bare
         return (yield from _for_each_use(errand, "calculate_parking", rest | notes.sizes))
     return finding
+
+
+def _drop_distant_credits(errand: Errand) -> list[str]:
+    """Withdraws a credit that the message itself puts out of reach, and says so."""
+    reading, reach = errand.reading, read_toml("wording/answers.toml")["reach"]
+    claimed = [
+        name
+        for name, worth in credits_claimed(reading.message, reading.quantities).items()
+        if worth
+    ]
+    feet = [quantity.value for quantity in reading.quantities if quantity.unit == "feet"]
+    if len(claimed) != 1 or len(feet) != 1 or claimed[0] not in reach:
+        return []
+    rule, words = reach[claimed[0]], {word.form for word in reading.message.words}
+    places = words | {district.base for district in errand.districts}
+    most = max(
+        [rule["feet"], *(n for where, n in rule.get("farther", {}).items() if where in places)]
+    )
+    if feet[0] <= most:
+        return []
+    del errand.notes.credits[claimed[0]]
+    reason = f"{feet[0]:,.0f} ft is beyond the {most:,} ft that {rule['citation']} allows"
+    return [f"That credit was not counted: {reason}."]
 
 
 def answer_dimension(errand: Errand) -> Plan:

@@ -6,7 +6,7 @@ from ...zoning.datafiles import read_toml
 from ...zoning.districts import District, all_districts
 from ...zoning.overlays import on_site
 from ...zoning.uses import all_uses, use_named
-from ...zoning.wording.intent import doubt, is_home_business
+from ...zoning.wording.intent import is_home_business
 from ..planner import Plan
 from .zoning_errand import Errand, call
 from .zoning_tables import answer_parking, answer_use
@@ -16,6 +16,8 @@ POINTING_BACK = {"it", "that", "they", "them", "and"}
 OWN_SUBCHAPTER = ("residential", "commercial", "downtown", "industrial")
 GOOD_MATCH = 0.6  # a passage this relevant is worth showing beside a table
 LONGEST_QUERY, MOST_PREFERRED = 4000, 12
+WEAK_MATCH = 0.45
+PART_UNDERSTOOD = 0.3  # low enough that the card warns
 FLOODPLAIN_RULES = "295-11"
 
 
@@ -49,20 +51,25 @@ def _use_defined_by(found: Finding) -> str | None:
 
 
 def _with_the_use(errand: Errand, found: Finding) -> Plan:
-    """A question about some detail of a use also gets told whether the use is allowed at all."""
+    """A question about some detail of a use is also told whether the use is allowed at all."""
     reading = errand.reading
     subject = reading.subjects[0] if reading.subjects else None
-    if not subject or subject.general or subject.rank < 3 or len(subject.choices) > 1:
+    if not subject or subject.general or subject.rank < 0 or len(subject.choices) > 1:
         return found
-    if len(reading.districts) != 1 or not reading.asks("permission") or found.outcome != "answered":
+    if len(reading.districts) != 1 or (reading.is_question and not reading.asks("permission")):
         return found
-    tabled = yield from call(
-        "check_use", use=subject.choices[0], district=reading.districts[0].code
-    )
-    if status := tabled.result.get("use_status"):
-        label = f"{tabled.result['use_name']} in {reading.districts[0]}"
+    use, district = subject.choices[0], reading.districts[0]
+    tabled = yield from call("check_use", use=use, district=district.code)
+    if not (status := tabled.result.get("use_status")):
+        return found
+    is_weak = found.outcome != "answered" or (found.relevance or 0) < WEAK_MATCH
+    if is_weak and reading.doubt <= 2 and not reading.message.find("topic"):
+        tabled.notices.append("Nothing was found on the rest of the question, only on the use.")
+        return tabled.model_copy(update={"relevance": PART_UNDERSTOOD})
+    if found.outcome == "answered":
+        label = f"{use_named(use).name} in {district}"
         found.facts.append(Fact(label=label, value=f"{status.capitalize()} use"))
-        found.result |= {"use": subject.choices[0], "use_status": status}
+        found.result |= {"use": use, "use_status": status}
         found.references += tabled.references[:1]
     return found
 
@@ -93,7 +100,7 @@ def search(errand: Errand) -> Plan:
 
 def weigh_against_the_text(errand: Errand, tabled: Finding) -> Plan:
     """Where words fit no table, or no site is known, see whether a passage does better."""
-    reading, doubts = errand.reading, doubt(errand.reading)
+    reading, doubts = errand.reading, errand.reading.doubt
     wants_a_site = tabled.result.get("missing", [""])[0] in ("address", "district")
     if wants_a_site and not doubts and (reading.is_here or reading.address):
         return tabled

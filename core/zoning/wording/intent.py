@@ -8,9 +8,10 @@ from typing import Literal
 
 from ...law.citation import find_citations
 from ..datafiles import read_toml
-from ..uses import LAKEFRONT, use_status
+from ..uses import LAKEFRONT
 from .phrases import Phrase
 from .reading import Reading
+from .use_questions import HELPING_VERBS, HOW, about_a_use, is_limited
 
 Intent = Literal[
     "use",
@@ -27,8 +28,6 @@ Intent = Literal[
 OUTBUILDINGS = ("garage", "shed", "deck", "pergola", "pavilion")
 PARKING_USES = ("parking-", "heavy-motor-vehicle-parking")
 IN_THE_ORDINANCE = ("any", "floodplains")  # overlays that the text has more to say about
-HOW = {"how", "when", "who", "why"}
-HELPING_VERBS = {"can", "could", "may", "doe", "do", "must", "will"}
 
 
 def intent_of(reading: Reading) -> Intent | None:
@@ -38,8 +37,8 @@ def intent_of(reading: Reading) -> Intent | None:
         return "text"
     if _is_parking(reading, topics):
         return "bicycle" if message.affirmed("asks", "bicycle") else "parking"
-    is_plain = not (topics or reading.dimension.get("measure") or _is_proposed(reading))
-    if message.find("extra") and is_plain and doubt(reading) < 2:
+    is_plain = not (topics or reading.dimension.get("measure") or reading.is_proposal)
+    if message.find("extra") and is_plain and reading.doubt < 2:
         return "extra"
     if _is_dimension(reading, topics):
         return "dimension"
@@ -49,28 +48,17 @@ def intent_of(reading: Reading) -> Intent | None:
         return "overlay" if _is_overlay(reading) else "text"
     if reading.asks("meaning") and not reading.asks("permission"):
         return (
-            "zoning"
-            if reading.is_here and reading.asks("zoning") and not doubt(reading)
-            else "text"
+            "zoning" if reading.is_here and reading.asks("zoning") and not reading.doubt else "text"
         )
     if reading.subjects and not (reading.asks("report") and reading.subjects[0].general):
-        return _about_a_use(reading)
-    if reading.asks("report") and doubt(reading) <= reading.is_located:
+        return about_a_use(reading)
+    if reading.asks("report") and reading.doubt <= reading.is_located:
         return "text" if reading.dimension.get("measure") and not reading.is_located else "report"
-    gives_facts = reading.is_located or _is_sized(reading) or message.find("credit")
-    gives_facts = gives_facts or (
-        doubt(reading) < 2 and (reading.quantities or message.find("lot"))
-    )
     if message.unexplained or reading.asks("approval", "conditions", "parking", "bicycle", "where"):
-        return "text" if reading.is_question or not gives_facts else None
+        return "text" if reading.is_question or not _gives_facts(reading) else None
     if reading.asks("zoning") and not (reading.codes or reading.districts or reading.family):
         return "zoning" if reading.is_here or len(message.words) < 7 else "text"
     return "text" if reading.is_question and not reading.address else None
-
-
-def doubt(reading: Reading) -> int:
-    """How many words of the question no table accounts for."""
-    return sum(place in reading.question for place in reading.message.unexplained)
 
 
 def _names_only_an_overlay(reading: Reading) -> bool:
@@ -115,8 +103,14 @@ def _is_a_feature(reading: Reading, topic: Phrase) -> bool:
         return False
     subject = reading.subjects[0]
     between = [word.form for word in reading.message.words[subject.end : topic.start]]
-    is_asked = not subject.general and (_is_proposed(reading) or subject.start < 3)
+    is_asked = not subject.general and (reading.is_proposal or subject.start < 3)
     return is_asked and between[:1] in (["with"], ["on"]) and len(between) < 4
+
+
+def _gives_facts(reading: Reading) -> bool:
+    if reading.is_located or _is_sized(reading) or reading.message.find("credit"):
+        return True
+    return reading.doubt < 2 and bool(reading.quantities or reading.message.find("lot"))
 
 
 def _is_sized(reading: Reading) -> bool:
@@ -126,10 +120,18 @@ def _is_sized(reading: Reading) -> bool:
 
 def _is_parking(reading: Reading, topics: set[str]) -> bool:
     message, measure = reading.message, reading.dimension.get("measure")
-    if not message.affirmed("asks", "parking", "bicycle"):
+    implied = (message.find("credit", "transit", "any") or reading.asks("cars")) and _is_sized(
+        reading
+    )
+    if not message.affirmed("asks", "parking", "bicycle") and not (
+        implied and reading.asks("amount")
+    ):
         return False
     if reading.subjects and reading.subjects[0].choices[0].startswith(PARKING_USES):
         return reading.asks("bicycle") and not topics
+    counts = reading.asks("amount") or any(q.unit == "spaces" for q in reading.quantities)
+    if reading.is_proposal and reading.asks("permission") and not counts:
+        return False  # "Can I open a 2,000 sq ft bar with parking in back?"
     if _is_sized(reading) and (reading.is_located or reading.is_here):
         return not topics & {"thing", "distance"} and (bool(reading.subjects) or not topics)
     if topics or reading.asks("where", "meaning"):
@@ -144,12 +146,13 @@ def _is_parking(reading: Reading, topics: set[str]) -> bool:
         return False  # about the credit itself, or a claim made in passing
     wants_a_number = reading.asks("amount") or not reading.is_question
     if reading.subjects and reading.is_located:
-        return (wants_a_number and doubt(reading) < 4) or not doubt(reading)
+        is_plain = not reading.doubt and not reading.asks("permission")
+        return is_plain or (wants_a_number and reading.doubt < 4)
     if reading.subjects and any(word.form == "how" for word in message.words):
-        return wants_a_number and doubt(reading) < 2
+        return wants_a_number and reading.doubt < 2
     if message.find("link", "sets_aside") or message.find("obliges"):
         return False  # "Must parking be behind the building?"
-    return not doubt(reading) and (wants_a_number or not reading.asks("permission"))
+    return not reading.doubt and (wants_a_number or not reading.asks("permission"))
 
 
 def _is_dimension(reading: Reading, topics: set[str]) -> bool:
@@ -166,21 +169,23 @@ def _is_dimension(reading: Reading, topics: set[str]) -> bool:
         return False
     if measure == "floor_area" and reading.subjects and building in ("commercial", "industrial"):
         # A cap on the size of a shop is a condition of the use, and in no dimension table.
-        return bool(reading.districts) and not _is_limited(reading)
+        return bool(reading.districts) and not is_limited(reading)
     if building in OUTBUILDINGS:
-        return measure in ("height", "sidewall_height", "setbacks", "all") and doubt(reading) < 3
+        return measure in ("height", "sidewall_height", "setbacks", "all") and reading.doubt < 3
     if reading.districts:
-        return bool(building) or doubt(reading) < 3 - 2 * _names_a_stranger(reading)
+        return bool(building) or (reading.doubt < 4 and not _names_a_stranger(reading))
     if reading.asks("approval") or (reading.asks("meaning") and not (reading.is_here or building)):
         return False
-    return not doubt(reading) or (bool(building) and doubt(reading) < 2)
+    return not reading.doubt or (bool(building) and reading.doubt < 2)
 
 
 def _names_a_stranger(reading: Reading) -> bool:
-    """An unlisted noun after "a" or "my", as in "How tall can a silo be?"."""
-    words = reading.message.words
+    """An unlisted noun where the building would stand, as in "How tall can a silo be?"."""
+    forms = [word.form for word in reading.message.words]
     return any(
-        place and words[place - 1].form in ("a", "an", "my", "our")
+        place > 1
+        and forms[place - 1] in ("a", "an", "my", "our")
+        and forms[place - 2] in (*HELPING_VERBS, "for", "of", "build", "put")
         for place in reading.message.unexplained
     )
 
@@ -194,94 +199,25 @@ def _is_overlay(reading: Reading) -> bool:
     if reading.districts or reading.asks("approval", "report") or reading.dimension.get("measure"):
         return False
     if layers.isdisjoint(IN_THE_ORDINANCE):
-        return doubt(reading) < 2 + reading.is_here
+        return reading.doubt < 2 + reading.is_here
     if message.find("link", "sets_aside") or message.words[0].form in HOW:
         return False
-    if doubt(reading) or reading.asks("permission"):
+    if reading.doubt or reading.asks("permission"):
         return False
     is_short = len(message.words) < 5 and not reading.asks("meaning")
     return reading.is_here or bool(reading.subjects) or is_short or reading.says("follow_up")
 
 
-def _about_a_use(reading: Reading) -> Intent | None:
-    subject, message = reading.subjects[0], reading.message
-    allowance = int(bool(reading.districts))  # a named district excuses a stray word
-    if reading.asks("where"):
-        in_the_city = not reading.is_here and not message.find("edge") and doubt(reading) < 2
-        return "where" if in_the_city and subject.rank > 0 and not reading.districts else "text"
-    if reading.dimension.get("measure") == "floor_area" and _is_limited(reading):
-        return "use"
-    if reading.dimension.get("measure") or reading.asks("parking", "bicycle"):
-        may_be = reading.asks("permission") and (_is_proposed(reading) or reading.is_located)
-        if not (may_be or "parking" in subject.typed) or HOW & {w.form for w in message.words}:
-            return "text"
-    opening = message.words[reading.question.start].form
-    if opening in HOW and doubt(reading) and not reading.says("follow_up"):
-        return "text"
-    is_placed = reading.is_located or (reading.asks("conditions") and reading.is_here)
-    if opening in (*HOW, "what") and not (reading.says("follow_up") or is_placed):
-        return "text"
-    if subject.role in ("owns", "sets_aside") and message.unexplained:
-        return "text" if doubt(reading) or not reading.districts else "use"
-    if _is_the_actor(reading) > allowance or _is_the_setting(reading):
-        return "text"
-    is_loose = subject.start not in reading.question or (
-        subject.general and not _is_proposed(reading)
-    )
-    if is_loose and doubt(reading) > allowance + (subject.start - 1 in message.unexplained):
-        return "text"
-    if reading.asks("permission", "approval", "conditions"):
-        return "use"
-    if reading.is_question:
-        is_particular = reading.is_located or reading.is_here or _is_proposed(reading)
-        is_terse = len(message.words) - (subject.end - subject.start) < 3
-        return None if (is_particular or is_terse) and doubt(reading) <= allowance else "text"
-    return (
-        "text" if doubt(reading) > 1 and not (reading.is_located or _is_proposed(reading)) else None
-    )
-
-
-def _is_the_actor(reading: Reading) -> int:
-    """Counts the words for what a use does, as in "Can a school put up a backstop?"."""
-    subject, words = reading.subjects[0], reading.message.words
-    if subject.start < 2 or words[subject.start - 2].form not in HELPING_VERBS:
-        return 0
-    clause = words[subject.start].clause
-    return sum(
-        at >= subject.end and words[at].clause == clause for at in reading.message.unexplained
-    )
-
-
-def _is_the_setting(reading: Reading) -> bool:
-    """Something unlisted is put on or at the use: "Can I use stucco on a new store?"."""
-    message, start = reading.message, reading.subjects[0].start
-    before = [word.form for word in message.words[:start]]
-    while before and before[-1] in ("a", "an", "the", "new"):
-        before.pop()
-    if before[-1:] not in (["on"], ["at"], ["inside"]) or len(before) == start:
-        return False
-    return len(before) - 2 in message.unexplained
-
-
 def _names_outbuilding(reading: Reading) -> bool:
     """A garage that is the subject, and not one that is to become something else."""
     return reading.building in OUTBUILDINGS and not (
-        (_is_proposed(reading) and not reading.subjects[0].general) or reading.says("follow_up")
+        (reading.is_proposal and not reading.subjects[0].general) or reading.says("follow_up")
     )
 
 
 def is_home_business(reading: Reading) -> bool:
     at_home = reading.message.affirmed("modifier", "at_home")
     return bool(at_home) and not any(m.choices[0] in _listed("at_home") for m in reading.subjects)
-
-
-def _is_limited(reading: Reading) -> bool:
-    use = reading.subjects[0].choices[0]
-    return any(use_status(use, district) == "limited" for district in reading.districts)
-
-
-def _is_proposed(reading: Reading) -> bool:
-    return bool(reading.subjects) and reading.subjects[0].role == "proposes"
 
 
 def _listed(name: str) -> list[str]:

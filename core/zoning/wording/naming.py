@@ -32,13 +32,14 @@ def find_mentions(message: Message, quantities: list[Quantity]) -> list[Mention]
     for phrase in message.phrases:
         if phrase.kind not in USE_KINDS or _is_something_else(message, phrase, quantities):
             continue
+        settles = any(link.start == phrase.end for link in message.find("link", "settles"))
         mention = Mention(
             tuple(phrase.value.split()),
             message.text(phrase.start, phrase.end),
             phrase.start,
             phrase.end,
             phrase.kind == "general_use",
-            _role(message, phrase.start, quantities),
+            "proposes" if settles else _role(message, phrase.start, quantities),
         )
         if mentions and mentions[-1].start == mention.start:
             continue
@@ -46,11 +47,13 @@ def find_mentions(message: Message, quantities: list[Quantity]) -> list[Mention]
             mention = _compound(mentions.pop(), mention)
         mentions.append(mention)
     units = next((q for q in quantities if q.unit == "units"), None)
-    if units and all(m.general or m.rank < 0 for m in mentions):  # "twelve units", "a 6-plex"
+    if units and all(
+        m.general or m.rank < 0 or m.choices[1:] for m in mentions
+    ):  # "twelve units", "a 6-plex"
         typed = message.text(units.start, units.end)
         role = _role(message, units.start, [])
-        mentions.append(
-            Mention(("multi-family-dwelling",), typed, units.start, units.end, False, role)
+        mentions.insert(
+            0, Mention(("multi-family-dwelling",), typed, units.start, units.end, False, role)
         )
     return [replace(m, choices=refine(m.choices, message, quantities)) for m in mentions]
 
@@ -59,7 +62,12 @@ def subjects(message: Message, mentions: list[Mention]) -> list[Mention]:
     """The use asked about, then any joined to it: "a bar or a restaurant"."""
     if not (candidates := [m for m in mentions if m.role != "denies"]):
         return []
-    chosen = [max(candidates, key=lambda m: (m.rank, message.words[m.start].asked))]
+    chosen = [
+        max(
+            candidates,
+            key=lambda m: m.rank - bool(m.choices[1:]) + 1.1 * message.words[m.start].asked,
+        )
+    ]
     for mention in candidates[candidates.index(chosen[0]) + 1 :]:
         between = [word.form for word in message.words[chosen[-1].end : mention.start]]
         is_new = all(mention.choices != each.choices for each in chosen)
@@ -94,6 +102,11 @@ def _by_count(use: str, count: float, rule: dict[str, Any]) -> str:
 
 
 def _is_something_else(message: Message, phrase: Phrase, quantities: list[Quantity]) -> bool:
+    before = [word.form for word in message.words[max(phrase.start - 2, 0) : phrase.start]]
+    if phrase.kind == "general_use" and before[-1:] in (["i"], ["we"], ["to"]):
+        return True  # a verb: "Can I store ...?"
+    if phrase.value.startswith("parking-") and before in (["in", "a"], ["on", "a"]):
+        return True
     if phrase.value.startswith("parking-") and message.at(phrase.start, "credit"):
         return bool(message.find("asks", "amount"))
     if phrase.value == "parking-lot-principal-use parking-lot-accessory-use":

@@ -129,7 +129,9 @@ def scan(text: str) -> Message:
     phrases += [
         Phrase("code", "", at, at + 1) for at, w in enumerate(words) if w.form == DISTRICT_MARK
     ]
-    if not any(phrase.kind == "use" for phrase in phrases):
+    # In "sell boats from a warehouse" the activity is the use, and the warehouse only its place.
+    named = (p.start for p in phrases if p.kind == "use")
+    if all("from" in [word.form for word in words[max(at - 2, 0) : at]] for at in named):
         phrases += _activities(words)[:1]
     mended = {was.typed: now.form for was, now in zip(typed, words, strict=True) if was != now}
     return Message(words, sorted(phrases, key=lambda phrase: phrase.start), mended)

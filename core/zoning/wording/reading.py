@@ -100,6 +100,16 @@ class Reading:
         return (opens or any(word.asked for word in words)) and not self.says("follow_up")
 
     @property
+    def doubt(self) -> int:
+        """How many words of the question no table accounts for."""
+        return sum(place in self.question for place in self.message.unexplained)
+
+    @property
+    def is_proposal(self) -> bool:
+        """The use is something the person wants to open or build."""
+        return bool(self.subjects) and self.subjects[0].role == "proposes"
+
+    @property
     def is_located(self) -> bool:
         return bool(self.districts or self.address or self.unknown_code)
 

@@ -87,9 +87,14 @@ def credits_claimed(message: Message, quantities: list[Quantity]) -> Fields:
         ]
         if near:
             claimed[min((cue.value for cue in near), key=CREDIT_ORDER.index)] = round(count.value)
-    if transit := message.find("credit", "transit"):
+    # Being near a bus stop is not yet a claim: the reduction is offered until it is asked for.
+    is_asked_for = message.find("credit", "any") or any(q.unit == "percent" for q in quantities)
+    if (transit := message.find("credit", "transit")) and is_asked_for:
         claimed["transit"] = not any("denies" in message.lead_in(c.start, 5) for c in transit)
-    if not claimed and any(message.is_denied(cue) for cue in message.find("credit", "any")):
+    refused = [cue for cue in message.find("credit", "any") if message.is_denied(cue)]
+    if any(
+        message.words[cue.start - 1].form in ("any", "no", "without", "before") for cue in refused
+    ):
         return dict.fromkeys(CREDIT_ORDER, 0) | {"transit": False}
     return claimed
 
@@ -124,6 +129,9 @@ def dimension_asked(message: Message, quantities: list[Quantity]) -> Fields:
         named.add("setbacks")
     if edges and "building_depth" in named:  # the depth of a yard
         named.add("setbacks")
+    forms = " ".join(word.form for word in message.words)
+    if not named and "how much of" in forms and " lot" in forms:
+        named.add("lot_coverage")
     asked: Fields = {}
     if measure := next((each for each in MEASURE_ORDER if each in named), None):
         asked["measure"] = measure
@@ -135,6 +143,10 @@ def dimension_asked(message: Message, quantities: list[Quantity]) -> Fields:
     if side := message.first("side"):
         asked["side"] = side
     bounds = {phrase.value for phrase in message.find("bound")}
+    if "limit" in bounds:  # a size limit is a maximum, but a density limit is a minimum
+        bounds = bounds - {"limit"} or ({"max"} if measure == "floor_area" else set())
+    if measure == "lot_area_per_unit":
+        bounds = set()
     if len(bounds) == 1:
         asked["bound"] = bounds.pop()
     elif not bounds and message.find("obliges") and measure in ("height", "floor_area"):
@@ -166,7 +178,12 @@ def _edges(message: Message) -> set[str]:
 def _says_yard(message: Message) -> bool:
     """Asks for "the minimum rear yard" or "combined side yards", not what may go in one."""
     sized = message.find("asks", "amount") or message.find("edge", "combined_side_setback")
-    return bool(sized) and not message.unexplained and any(w.form == "yard" for w in message.words)
+    is_terse = message.find("code") and not message.find("asks")
+    return (
+        bool(sized or is_terse)
+        and not message.unexplained
+        and any(w.form == "yard" for w in message.words)
+    )
 
 
 def _width_beside(message: Message, quantity: Quantity) -> Phrase | None:
