@@ -127,7 +127,8 @@ def dimension_asked(message: Message, quantities: list[Quantity]) -> Fields:
         edges.add("side_setback")
     if edges and (message.find("topic", "distance") or (not named and _says_yard(message))):
         named.add("setbacks")
-    if edges and "building_depth" in named:  # the depth of a yard
+    is_of_a_yard = "floor_area" in named and _says_yard(message) and not message.find("use")
+    if edges and ("building_depth" in named or is_of_a_yard):  # how deep or big a yard must be
         named.add("setbacks")
     forms = " ".join(word.form for word in message.words)
     if not named and "how much of" in forms and " lot" in forms:
@@ -177,7 +178,11 @@ def _edges(message: Message) -> set[str]:
 
 def _says_yard(message: Message) -> bool:
     """Asks for "the minimum rear yard" or "combined side yards", not what may go in one."""
-    sized = message.find("asks", "amount") or message.find("edge", "combined_side_setback")
+    sized = (
+        message.find("asks", "amount")
+        or message.find("measure")
+        or message.find("edge", "combined_side_setback")
+    )
     is_terse = message.find("code") and not message.find("asks")
     return (
         bool(sized or is_terse)
