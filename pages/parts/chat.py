@@ -10,6 +10,7 @@ from . import services
 from .card import action_buttons, brief_card, card
 from .desk import Desk, Errand
 from .markup import label, prose, scroll_to, show, tag
+from .review.intake import chat_input_with_draft
 
 RECENT_TURNS = 12
 STARTING = "Preparing the search index. The very first start takes about a minute."
@@ -49,7 +50,10 @@ def chat_box(desk: Desk, placeholder: str, suggestions: list[str]) -> None:
         for question in suggestions:
             st.button(label(question), on_click=desk.send, args=(question,), size="small")
     key = f"ask_{desk.conversation.domain}"
-    st.chat_input(placeholder, key=key, on_submit=lambda: desk.send(st.session_state[key]))
+    if desk.conversation.domain == "nepa":
+        chat_input_with_draft(desk, placeholder, key)
+    else:
+        st.chat_input(placeholder, key=key, on_submit=lambda: desk.send(st.session_state[key]))
 
 
 def take_action(desk: Desk, action: Action) -> None:

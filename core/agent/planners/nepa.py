@@ -28,6 +28,7 @@ from .nepa_intent import (
     only_names_a_site,
 )
 from .nepa_reading import BRIEF, Reading, read
+from .review import review_call
 
 PARTLY_UNDERSTOOD = 0.3  # a relevance that always puts the answer below the confidence threshold
 INTRODUCTION = (
@@ -74,6 +75,8 @@ def suggestions(feature: Feature | None, atlas: Atlas) -> list[str]:
 
 
 def plan(context: Context) -> Plan:
+    if review := review_call(context):
+        return (yield from _call(review.name, **review.arguments))
     if pasted := _pasted(context.question):
         return (yield from _call(pasted.name, **pasted.arguments))
     reading, notes = read(context.question, context.atlas), Notes.of(context.conversation)

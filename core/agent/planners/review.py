@@ -16,7 +16,7 @@ PARTS = re.compile(r"(?P<request>[^\n:?]{3,300}[\n:?])\s*(?P<text>.+)", re.DOTAL
 def review_call(context: Context) -> ToolCall | None:
     """The review that a message asks for, or None when it is about something else."""
     message, conversation = context.question, context.conversation
-    if pasted := _pasted(message):
+    if pasted := pasted_draft(message):
         return ToolCall(name="review_draft", arguments=pasted)
     words = plain(message)
     asked = cue("asks_review").search(words)
@@ -30,7 +30,7 @@ def review_call(context: Context) -> ToolCall | None:
     return ToolCall(name="review_draft", arguments={"question": message}) if asked else None
 
 
-def _pasted(message: str) -> dict[str, str] | None:
+def pasted_draft(message: str) -> dict[str, str] | None:
     parts = PARTS.fullmatch(message)
     if parts and cue("asks_review_of").search(plain(parts["request"])):
         question, text = parts["request"].strip(":\n "), parts["text"]

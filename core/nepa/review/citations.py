@@ -14,8 +14,7 @@ from .rules import cue, plain, requirements
 from .sentence import Sentence
 
 ORDER = ("unknown", "removed", "unverified", "in_force")
-# "under 36 CFR 220.7, which replaced the former handbook" relies on the first and not the second.
-ABOUT_WHAT_FOLLOWS = re.compile(r"former|replac(es|ing)|in place|instead|successor|old|prior|prev")
+LIST_GAP = re.compile(r"[ ,]{0,2}(?:and |or )?")
 
 
 def check_citations(draft: Draft, library: Library) -> list[Cited]:
@@ -64,22 +63,31 @@ def _number(citation: Citation) -> int:
 
 
 def _is_history(mention: Mention, sentences: list[Sentence]) -> bool:
-    words = plain(sentences[0].text)
-    start = words.rfind(";", 0, mention.start) + 1
-    others = [each for each in find_citations(sentences[0].text) if each.start >= mention.end]
-    for found in cue("history").finditer(words, start):
-        if found.start() < mention.start:
-            if not cue("relies").search(words, found.end(), mention.start):
-                return True
-        elif not ABOUT_WHAT_FOLLOWS.match(found[0]):
-            between = words[mention.end : found.start()]
-            turned = any(each.start < found.start() for each in others) and ";" in between
-            if not turned and not cue("replaces").search(between):
-                return True
-    after = sentences[-1]
+    """ "Removed" and "former" are said of trees and mills too, so they must touch the citation."""
+    sentence, following = sentences[0], sentences[-1]
+    words = plain(sentence.text)
+    # The members of a list share what is said before the first and after the last.
+    start, end = mention.start, mention.end
+    others = find_citations(sentence.text)
+    for other in reversed(others):
+        if other.end <= start and LIST_GAP.fullmatch(words, other.end, start):
+            start = other.start
+    for other in others:
+        if other.start >= end and LIST_GAP.fullmatch(words, end, other.start):
+            end = other.end
+    before, after = words[:start].rpartition(";")[2], words[end:]
+    if cue("history_before").search(before[-90:].rstrip(" (§")):
+        return True
+    if cue("history_after").match(after.lstrip(" ),([;—-")):
+        return True
+    if said := cue("history").search(before):
+        return not cue("relies").search(before, said.end())
+    if said := cue("history").search(after):
+        between = after[: said.start()]
+        turned = any(end <= other.start < end + said.start() for other in others)
+        return not (cue("replaces").search(between) or (turned and cue("relies").search(before)))
     return (
-        len(sentences) > 1
-        and after.paragraph == sentences[0].paragraph
-        and after.meets("refers_back history")
-        and not cue("relies").search(words)
+        following is not sentence
+        and following.paragraph == sentence.paragraph
+        and following.meets("refers_back history")
     )

@@ -7,12 +7,12 @@ from functools import cached_property
 from typing import Literal
 
 from ...errors import InputError, TooLargeError
-from .headings import mark_headings, run_in_heading
+from .headings import UNNUMBERED, mark_headings, run_in_heading
 from .layout import Paragraph, paragraphs_of
 from .reading import MAX_PAGES
 from .rules import cue, plain, requirements
 from .sentence import Sentence, Setting
-from .subjects import mark_fonsi, mark_no_action, mark_subjects
+from .subjects import mark_fonsi, mark_no_action, mark_opening, mark_subjects
 
 MAX_CHARACTERS = 8_000 * MAX_PAGES
 LONGEST_SENTENCE = 1200  # characters; text with no full stops is cut into pieces of this size
@@ -77,11 +77,17 @@ def check_draft(text: str, name: str) -> None:
         )
 
 
-def parse(text: str) -> Draft:
+def laid_out(text: str) -> list[Paragraph]:
     paragraphs = paragraphs_of(text)
     mark_headings(paragraphs)
+    return paragraphs
+
+
+def parse(text: str) -> Draft:
+    paragraphs = laid_out(text)
     sentences = list(_sentences(paragraphs))
     mark_no_action(sentences)
+    mark_opening(sentences)
     mark_fonsi(sentences)
     return Draft(paragraphs, sentences, _pages(text))
 
@@ -93,13 +99,14 @@ def _pages(text: str) -> int | None:
 def _sentences(paragraphs: list[Paragraph]) -> Iterator[Sentence]:
     open_: list[Paragraph] = []
     lead_in, header, under = "", "", Setting("")
+    cover = _cover(paragraphs)
     for number, paragraph in enumerate(paragraphs):
         text, kind = paragraph.text, paragraph.kind
         if kind == "heading":
-            open_ = [each for each in open_ if each.level < paragraph.level]
+            open_ = [each for each in open_ if _holds(each, paragraph)]
             words = plain(text)
             is_title = number < TITLE_LINES and cue("title").search(words) and text[-1] != "?"
-            if not is_title or cue("chapter_heading").search(words):
+            if not (is_title or number < cover) or cue("chapter_heading").search(words):
                 open_.append(paragraph)
             under = Setting(plain(" / ".join(each.text for each in open_)))
         header = (header or text) if kind == "row" else ""
@@ -123,6 +130,25 @@ def _sentences(paragraphs: list[Paragraph]) -> Iterator[Sentence]:
             lead_in = made[-1].words[-300:] if text.endswith(":") and made else ""
         mark_subjects(made, titles)
         yield from made
+
+
+def _cover(paragraphs: list[Paragraph]) -> int:
+    """The lines above "Environmental Assessment": "Heron Lake" there is no heading about water."""
+    for number, paragraph in enumerate(paragraphs[:TITLE_LINES]):
+        if len(paragraph.text) > 200:
+            break
+        if cue("title").search(words := plain(paragraph.text)) and "project" not in words:
+            return number
+    return 0
+
+
+def _holds(outer: Paragraph, inner: Paragraph) -> bool:
+    """Unnumbered, "Effects" belongs under "Soils" but follows "Purpose and Need"."""
+    if outer.level >= UNNUMBERED and inner.level > UNNUMBERED:
+        words = plain(outer.text)
+        if cue("need_heading").search(words) or cue("action_name").search(words):
+            return False
+    return outer.level < inner.level
 
 
 def _notes(text: str) -> list[tuple[int, int]]:

@@ -20,6 +20,10 @@ FIGURE = re.compile(
     rf"|(?<![\w-])(?:(?:{'|'.join(list(WORDS)[19:])})-)?(?:{'|'.join(list(WORDS)[1:])})\b"
 )
 CLAUSE_END = re.compile(r"[;:]|, | (?:and|but|while|plus|or) |\.{3,}")
+# In "salvage on 465 acres would cut fuel to 20 tons per acre", the rate is not the figure's.
+PREDICATE = re.compile(
+    r"\b(?:(?:would|will)(?! be \w+ed)|that|which|using|yielding|with|to (?!be))\b"
+)
 ROUGHLY = re.compile(
     r"(?:about|approximately|approx\.|roughly|nearly|some|around|almost|over|~) ?$"
 )
@@ -119,13 +123,14 @@ def _figures(sentence: Sentence, several_alternatives: bool) -> Iterator[tuple[K
         start = max((m.end() for m in CLAUSE_END.finditer(words, 0, number.start())), default=0)
         end = m.start() if (m := CLAUSE_END.search(words, unit.end())) else len(words)
         before, after = words[start : number.start()], words[unit.end() : end]
+        extent = f"{before} {unit[0]}{PREDICATE.split(after)[0]}"
         # What follows the next figure belongs to that one.
-        after = re.split(r"\d|\b(?:to be|that|which|using|yielding|with)\b", after)[0]
+        after = re.split(r"\d|\bto be\b", PREDICATE.split(after)[0])[0]
         subject, kinds = _place(before, after, name), set[str]()
         if not subject:
             clause = f"{before} {unit['between']} {after}"
             opening = words[: min(start, 30)]
-            if phrases(table.part).search(words[start:end]) or re.match(r"of |within ", opening):
+            if phrases(table.part).search(extent) or re.match(r"of |within ", opening):
                 continue
             subject = _work(before, after) if name in ("acres", "miles", "feet") else ""
             if subject is None or (name == "feet" and not _is_length(words, number, after)):

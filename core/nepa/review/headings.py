@@ -95,7 +95,8 @@ def _mark_contents(paragraphs: list[Paragraph]) -> None:
         if words in ("contents", "tableofcontents", "inthisdocument"):
             line.kind, seen = "contents", set()
         elif seen is not None:
-            heads_prose = line.kind != "contents" and after and len(after.text) > 130
+            paged = line.kind == "contents" or re.search(r"[A-Z)a-z] \d{1,3}$", line.text)
+            heads_prose = not paged and after and len(after.text) > 130
             if len(line.text) > 130 or words in seen or heads_prose or line.text.endswith("."):
                 seen = None
             else:

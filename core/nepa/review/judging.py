@@ -51,7 +51,9 @@ def judge_all(draft: Draft, asked: list[str]) -> tuple[list[Point], bool]:
     frame = sum(requirement.frame and name in present for name, requirement in table.items())
     titled = bool(cue("ea_title").search(draft.opening) or draft.kind == "EIS")
     called_part = bool(cue("excerpt").search(draft.opening[:300]))
-    excerpt = frame < (2 if titled and not called_part and draft.words > 300 else 4)
+    opens = "purpose_and_need" in present or (titled and not called_part)
+    excerpt = frame < 4 and not (opens and frame >= 2 and len(present) > frame)
+    excerpt = excerpt and not (titled and not called_part and frame and draft.words > 600)
     for name, requirement in table.items():
         if name in present or name in asked:
             continue
@@ -70,11 +72,11 @@ def judge_all(draft: Draft, asked: list[str]) -> tuple[list[Point], bool]:
 
 def _judge(draft: Draft, name: str, requirement: Requirement) -> Point:
     sentences = draft.sentences
-    shown = [
-        _show(element, sentences)
-        for element in requirement.elements
-        if not element.only_if or any(each.shows(element.only_if) for each in sentences)
-    ]
+    shown: list[Shown] = []
+    for element in requirement.elements:
+        if not element.only_if or any(each.shows(element.only_if) for each in sentences):
+            within = _beside(shown[0].sentences, sentences) if element.beside_first else sentences
+            shown.append(_show(element, within))
     lacking = [each for each in shown if not each.sentences]
     decisive = [each for each in lacking if each.against or not each.element.advisory]
     met = [each for each in shown if each.sentences]
@@ -110,6 +112,13 @@ def _judge(draft: Draft, name: str, requirement: Requirement) -> Point:
         authority=list(own or requirement.authorities),
         confidence=round(confidence, 2),
     )
+
+
+def _beside(found: list[Sentence], sentences: list[Sentence]) -> list[Sentence]:
+    """The sentences in the same paragraphs, or under a heading on the same subject."""
+    paragraphs = {each.paragraph for each in found}
+    sections = {name for each in found for name in each.about if name.endswith("_section")}
+    return [each for each in sentences if each.paragraph in paragraphs or each.about & sections]
 
 
 def _show(element: Element, sentences: list[Sentence]) -> Shown:
@@ -149,7 +158,8 @@ def _weight(sentence: Sentence) -> int:
 
 
 def _names(shown: list[Shown]) -> str:
-    return listed(each.element.name for each in shown)
+    names = [each.element.name for each in shown]
+    return "; and ".join(names) if len(names) == 2 and "," in "".join(names) else listed(names)
 
 
 def _page_limit(draft: Draft, excerpt: bool) -> Point:

@@ -69,6 +69,8 @@ def _line(raw: str) -> Paragraph:
     text = tidy(raw).lstrip("> ")
     if RULE.fullmatch(text):
         return Paragraph("")
+    if PAGE_NUMBER.fullmatch(text):
+        return Paragraph(text)
     bullet, bold = BULLET.match(text), re.fullmatch(r"\*\*[^*]{1,100}[^*.]\*\*:?", text)
     text = EMPHASIS.sub("", LINK.sub(r"\1", text[bullet.end() :] if bullet else text))
     if CONTENTS_LINE.search(raw[-16:]) and raw.count("\t") < 3 and not re.search(r"\d\t.*\t", raw):

@@ -7,7 +7,7 @@ from zipfile import BadZipFile
 
 from ...errors import InputError
 from ...exports.word import NOT_XML
-from .draft import parse
+from .draft import laid_out
 from .results import Review, Spot
 from .scorecard import CAVEAT, Entry, scorecard
 
@@ -33,7 +33,7 @@ def copy_with_comments(text: str, review: Review) -> bytes:
     import docx
 
     document = docx.Document()
-    for paragraph in parse(text).paragraphs:
+    for paragraph in laid_out(text):
         style = {"heading": "Heading 2", "item": "List Bullet"}.get(paragraph.kind)
         document.add_paragraph(NOT_XML.sub("", paragraph.text), style)
     return _commented(document, review)

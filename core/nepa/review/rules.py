@@ -36,6 +36,7 @@ class Element(Row):
     fails: tuple[str, ...] = ()
     only_if: str = ""
     advisory: bool = False
+    beside_first: bool = False
     fix: str
 
     @field_validator("ways", mode="before")

@@ -9,12 +9,14 @@ from .sentence import Sentence
 REACH = 2  # sentences either side, in a paragraph too long to have one subject
 LONG_PARAGRAPH = 8
 ALTERNATIVE = re.compile(r"\balt(?:ernative|\.)? (\d|[a-f]|one|two|three)\b(?! \w+ing)")
+FIRST = {"1", "a", "one"}
+OPENING = 3  # paragraphs
 ROLES = ("need", "proposal", "consulted", "reviews")
 
 
 def mark_subjects(sentences: list[Sentence], titles: list[str]) -> None:
     """For the sentences of one paragraph, under these headings from the outermost in."""
-    headed = next(filter(None, map(_headed, reversed(titles))), frozenset[str]())
+    headed = _headed(tuple(titles))
     names = wording().subjects
     terms = [
         {name: {found[0][:7] for found in cue(name).finditer(each.words)} for name in names}
@@ -30,14 +32,25 @@ def mark_subjects(sentences: list[Sentence], titles: list[str]) -> None:
 
 
 @lru_cache(maxsize=256)
-def _headed(title: str) -> frozenset[str]:
-    words = plain(title)
-    named = {name for name in wording().subjects if cue(f"{name}_heading").search(words)}
-    roles = {name for name in ROLES if cue(f"{name}_heading").search(words)}
-    if cue("effects_heading").search(words) or (cue("subheading").match(words) and not named):
-        # "Proposed action" under "Soils" heads its effects, and does not describe the work.
-        return frozenset(named)
-    return frozenset(roles if "consulted" in roles else named | roles)
+def _headed(titles: tuple[str, ...]) -> frozenset[str]:
+    """The subject or part of the document that the nearest telling heading names."""
+    roles: set[str] = set()
+    in_effects = False
+    for words in map(plain, reversed(titles)):
+        named = {name for name in wording().subjects if cue(f"{name}_heading").search(words)}
+        own = {name for name in ROLES if cue(f"{name}_heading").search(words)}
+        if "consulted" in own and not named & {"heritage", "species"}:
+            return frozenset({"consulted"})
+        in_effects = in_effects or bool(cue("effects_heading").search(words))
+        if in_effects or named:
+            # "Proposed action" under "Soils" heads its effects, and does not describe the work.
+            roles, own = roles - {"proposal"}, own - {"proposal", "need", "consulted"}
+        if named and not (own or roles) and cue("work_heading").search(words) and not in_effects:
+            own = {"proposal"}
+        roles = roles or (set() if in_effects else own)
+        if named:
+            return frozenset(named | roles)
+    return frozenset(roles)
 
 
 def _leading(terms: list[dict[str, set[str]]]) -> set[str]:
@@ -53,6 +66,11 @@ def mark_no_action(sentences: list[Sentence]) -> None:
     """From "Were the District to walk away" until the paragraph ends or turns to the project."""
     naming = (ALTERNATIVE.findall(each.words) for each in sentences if each.has("no_action_name"))
     aliases = {labels[0] for labels in naming if len(labels) == 1}
+
+    proposed = (ALTERNATIVE.findall(each.words) for each in sentences if each.has("favoured"))
+    favoured = {labels[0] for labels in proposed if len(labels) == 1}
+    if not aliases and favoured and not favoured & FIRST:
+        aliases = FIRST  # by custom, when the proposal has another number
 
     def named(words: str) -> set[bool]:
         return {label in aliases for label in ALTERNATIVE.findall(words)}
@@ -77,6 +95,15 @@ def mark_no_action(sentences: list[Sentence]) -> None:
             sentence.about.add("no_action")
             if sentence.has("action_opens") or False in alternatives or sentence.has("row"):
                 sentence.about.add("comparison")
+
+
+def mark_opening(sentences: list[Sentence]) -> None:
+    """The first paragraphs of prose, where a draft with no headings says why it was written."""
+    prose = dict.fromkeys(s.paragraph for s in sentences[:300] if len(s.passage.words) > 180)
+    first = set(list(prose)[:OPENING])
+    for sentence in sentences[:300]:
+        if sentence.paragraph in first and not any(n.endswith("_section") for n in sentence.about):
+            sentence.about.add("opening")
 
 
 def mark_fonsi(sentences: list[Sentence]) -> None:

@@ -1,0 +1,192 @@
+"""A review on the page: the answer, the scorecard and the draft, and what to take away."""
+
+from pathlib import Path, PurePath
+
+import streamlit as st
+
+from core.agent.conversation import Turn
+from core.agent.tools.nepa_notes import Notes
+from core.agent.tools.review import Drafts
+from core.briefing import Briefing, ToolCall
+from core.exports.word import DOCX_TYPE
+from core.nepa.review.exports import review_csv, review_docx
+from core.nepa.review.margins import copy_with_comments, with_comments
+from core.nepa.review.results import Changes, Review
+from core.nepa.review.scorecard import CAVEAT, scorecard
+
+from .. import services
+from ..attachments import download
+from ..card import confidence_bar
+from ..desk import Desk
+from ..markup import join, label, prose, scroll_to, show, tag
+from .findings import findings_view
+from .intake import intake_form, original_of, submit_sample
+from .manuscript import manuscript_view
+
+__all__ = ["review_view", "submit_sample", "take_site"]
+
+
+def review_view(desk: Desk) -> None:
+    st.html(Path(__file__).with_name("style.css"))
+    _wait(desk)
+    turns = desk.conversation.turns
+    turns = turns if desk.reopened is None else turns[: desk.reopened + 1]
+    reviews = [turn for turn in turns if "findings" in turn.briefing.result]
+    if turns and turns[-1].briefing.outcome == "failed":
+        desk.message = turns[-1].briefing.content.summary
+    if reviews:
+        _review(desk, reviews)
+        return
+    with st.container(horizontal_alignment="center"), st.container(width=1000):
+        st.header("Draft Review", anchor=False)
+        purpose = (
+            "See a draft EA's gaps, outdated citations and contradictions, with the law for each."
+        )
+        show(tag("p", f"{purpose} {CAVEAT}"))
+        _intake(desk)
+
+
+def take_site(desk: Desk, chat: Desk) -> None:
+    """Use the site, or the boundary, that is chosen in the Fire Recovery chat."""
+    mine, theirs = desk.conversation, chat.conversation
+    if desk.errands or desk.reopened is not None:
+        return
+    notes = Notes.of(mine)
+    notes.outline = Notes.of(theirs).outline
+    notes.keep(mine)
+    mine.feature_id, mine.sample = theirs.feature_id, theirs.sample
+
+
+def _wait(desk: Desk) -> None:
+    slot = st.empty()
+    for errand in list(desk.errands):
+        with slot, st.spinner("Checking requirements, citations and figures", show_time=True):
+            errand.done.exception()
+        desk.errands.remove(errand)
+        errand.done.result()
+
+
+def _site_name(desk: Desk) -> str | None:
+    site = Notes.of(desk.conversation).site(desk.feature)
+    return site.name if site else None
+
+
+def _intake(desk: Desk) -> None:
+    if intake_form(desk):
+        st.rerun()
+    _message(desk)
+    site, model = _site_name(desk), services.agent().model_name
+    where = "No site is selected. Choose one in Fire Recovery to check the draft against the map."
+    who = "No language model service sees the draft."
+    if site:
+        where = (
+            f"The draft will also be checked against the map of {site}, chosen in Fire Recovery."
+        )
+    if model:
+        who = f"Gemini ({model}) is on: passages of the draft are sent to Google."
+    show(tag("p", where, style="notice info"), tag("p", who, style="quiet"))
+
+
+def _message(desk: Desk) -> None:
+    if desk.message:
+        show(tag("div", desk.message, style="notice critical", role="alert"))
+        desk.message = ""
+
+
+@st.dialog("Review a new version, or another draft", width="large")
+def _intake_dialog(desk: Desk) -> None:
+    _intake(desk)
+
+
+def _ask(desk: Desk, question: str) -> None:
+    desk.send(question, ToolCall(name="review_draft", arguments={"question": question}))
+
+
+def _review(desk: Desk, reviews: list[Turn]) -> None:
+    briefing = reviews[-1].briefing
+    review, key = Review.model_validate(briefing.result), briefing.event_id
+    text = Drafts.of(desk.conversation).text_of(review.draft.id)
+    left, right = st.columns(2)
+    with left.container(key="review_side", gap="xsmall"):
+        with st.container(key="transcript", gap="xxsmall"):
+            _answer(reviews, review)
+            entries = scorecard(review)
+            chosen = findings_view(entries, next(iter(review.asked), None), key)
+            scroll_to("#review-answer", key)
+        _message(desk)
+        st.chat_input(
+            "Ask about the draft",
+            key="ask_review",
+            on_submit=lambda: _ask(desk, st.session_state["ask_review"]),
+        )
+    with right.container(key="draft_side", gap="xsmall"):
+        _toolbar(desk, briefing, review, text)
+        occasion = f"{key}_{chosen.key if chosen else ''}"
+        manuscript_view(review.draft.id, text, chosen.spots if chosen else [], occasion)
+
+
+def _answer(reviews: list[Turn], review: Review) -> None:
+    *earlier, turn = reviews
+    content = turn.briefing.content
+    faults = sum(entry.is_fault for entry in scorecard(review))
+    passed = sum(point.status == "addressed" for point in review.findings)
+    asked = [
+        join(tag("p", each.question, style="asked"), tag("p", each.briefing.content.summary))
+        for each in earlier
+    ]
+    mapped = (
+        f"checked against the map of {review.draft.site}" if review.draft.site else "no map check"
+    )
+    mapped += " (sample map)" * bool(review.draft.site and turn.briefing.sample)
+    # The chosen finding shows the rest of a topic's detail, and `_changes` the comparison.
+    quoted = content.detail.split("\n\n")[0] if content.detail.startswith("- ") else ""
+    show(
+        tag("details", tag("summary", "Earlier questions"), *asked, style="fold") if asked else "",
+        tag("p", turn.question, style="asked", id="review-answer"),
+        tag("p", content.summary, style="answer long" if len(content.summary) > 160 else "answer"),
+        prose(quoted),
+        _changes(review.changes),
+        confidence_bar(turn.briefing.proof_layer),
+        *(tag("div", each.content.summary, style="notice") for each in turn.briefing.related),
+        *(tag("div", notice, style="notice") for notice in content.notices if notice != CAVEAT),
+        tag("p", CAVEAT, style="quiet"),
+        tag("p", f"{faults} to fix · {passed} addressed · {mapped}", style="kicker tally"),
+    )
+
+
+def _changes(changes: Changes | None) -> str:
+    listing = dict(changes) if changes else {}
+    facts = [
+        join(tag("dt", name.capitalize()), tag("dd", "; ".join(titles)))
+        for name, titles in listing.items()
+        if titles
+    ]
+    return tag("dl", *facts, style="facts") if facts else ""
+
+
+def _toolbar(desk: Desk, briefing: Briefing, review: Review, text: str | None) -> None:
+    stem, original = PurePath(review.draft.name).stem or "draft", original_of(review.draft.id)
+    with st.container(horizontal=True, gap="xxsmall"):
+        if st.button("New version", icon=":material/upload:", type="primary", size="small"):
+            _intake_dialog(desk)
+        download(
+            "Report", lambda: review_docx(briefing), f"{stem} review.docx", DOCX_TYPE, "report"
+        )
+        name = f"{stem} with comments.docx"
+        if original:
+            commented = lambda: with_comments(original, review)  # noqa: E731
+            download("Your file with comments", commented, name, DOCX_TYPE, "comments")
+        elif text:
+            commented = lambda: copy_with_comments(text, review)  # noqa: E731
+            download("Text with comments", commented, name, DOCX_TYPE, "comments")
+        download("CSV", lambda: review_csv(briefing), f"{stem} review.csv", "text/csv", "csv")
+        as_json = briefing.model_dump_json()
+        download("JSON", as_json, f"{stem} review.json", "application/json", "json")
+        site = _site_name(desk)
+        if (
+            site
+            and site != review.draft.site
+            and st.button(label(f"Check against {site}"), size="small")
+        ):
+            _ask(desk, "What does the draft miss on the map?")
+            st.rerun()

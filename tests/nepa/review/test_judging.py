@@ -1,0 +1,132 @@
+import textwrap
+
+import pytest
+
+from core.nepa.review.draft import parse
+from core.nepa.review.figures import find_contradictions
+from core.nepa.review.judging import judge_all
+from core.nepa.review.rules import cue, requirements, wording
+from core.nepa.review.sentence import Sentence, Setting
+from tests.bench.review import DRAFTS, accuracy
+
+THIN_WATERSHED = "Best management practices will be applied."
+SOUND_WATERSHED = (
+    "Logging would add about 6 tons of sediment in the first year, and none by the third. "
+    "With 150-foot buffers, stream temperature would not change."
+)
+
+
+def statuses(text, asked=()):
+    return {point.requirement: point.status for point in judge_all(parse(text), list(asked))[0]}
+
+
+def assert_on_target(scores):
+    assert scores["gaps_found"]["share"] >= 0.9, scores["errors"]
+    assert scores["false_alarms"]["share"] <= 0.1, scores["errors"]
+    assert scores["bad_citations_caught"]["share"] == 1, scores["errors"]
+    assert scores["citations_wrongly_flagged"]["count"] == 0, scores["errors"]
+
+
+def test_own_drafts(loaded):
+    assert_on_target(accuracy(loaded, DRAFTS))
+
+
+def test_the_packs_drafts(loaded, shared):
+    assert_on_target(accuracy(loaded, shared / "cases" / "drafts"))
+
+
+def test_every_term_in_the_data_is_defined(fresh):
+    conditions = [each for ways in wording().compounds.values() for each in ways]
+    for rule in requirements().requirement.values():
+        conditions += [rule.raised, rule.mentioned]
+        for element in rule.elements:
+            conditions += [element.only_if, *element.fails, *(way.when for way in element.ways)]
+        assert all(map(fresh.library.reference, rule.authorities + rule.eis_authorities)), rule
+    sentence = Sentence("", "", 0, "", Setting(""), Setting(""))
+    for term in " ".join(conditions).replace("|", " ").split():
+        assert not sentence.has(term.lstrip("-")) or term == "any"
+    assert not any(cue(name).search("") for name in wording().cues)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        THIN_WATERSHED,
+        "[Hydrologist to supply.]",
+        "Effects on sediment and temperature will be analyzed in the final EA.",
+        "Effects on sediment and water quality are discussed in the hydrology report.",
+        "The creek now carries 40 tons of sediment a year and peaks at 62 degrees.",
+        "There would be no effect on water quality.",
+    ],
+)
+def test_keywords_are_not_an_analysis(sample, words):
+    assert statuses(sample.replace(THIN_WATERSHED, words))["watershed"] in ("partial", "missing")
+
+
+def test_analysis_counts_under_any_heading(sample):
+    text = sample.replace(THIN_WATERSHED, SOUND_WATERSHED).replace("### Watershed", "### Odds")
+    assert statuses(text)["watershed"] == "addressed"
+
+
+def test_a_finding_names_the_element_lacking(sample):
+    [species] = [p for p in judge_all(parse(sample), [])[0] if p.requirement == "listed_species"]
+    assert (species.status, species.lacking) == ("partial", ["where consultation stands"])
+    assert species.evidence.endswith("has not been initiated.")
+    assert species.place.startswith("Wildlife")
+
+
+@pytest.mark.parametrize("width", [60, 78, 110])
+def test_wrapping_and_page_furniture_change_nothing(sample, width):
+    paragraphs = sample.replace("#", "").split("\n\n")
+    lines = [line for each in paragraphs for line in [*textwrap.wrap(each.strip(), width), ""]]
+    for page, at in enumerate(range(len(lines) - 9, 0, -23)):
+        lines[at:at] = ["", f"Draft for review      Page {9 - page}", "", "Cedar Creek EA", ""]
+    assert statuses("\r\n".join(lines)) == statuses(sample)
+
+
+def test_an_excerpt_is_judged_on_its_topic():
+    found = statuses(f"Ember Creek is cold and clear. {SOUND_WATERSHED}")
+    assert {name for name, status in found.items() if status != "not_applicable"} == {"watershed"}
+    assert statuses(SOUND_WATERSHED, ["soils"])["soils"] == "missing"
+
+
+def test_an_eis_has_its_own_requirements_and_limit(sample):
+    pages = "\fThe stand is described further here." * 100
+    eis = statuses(
+        sample.replace("Environmental Assessment", "Environmental Impact Statement") + pages
+    )
+    assert eis["page_limit"] == "addressed"
+    assert eis["irreversible_commitments"] == "missing"
+    assert "certifications" not in eis
+    assert statuses(sample + pages)["page_limit"] == "missing"
+    assert statuses(f"{sample}\n\n## Appendix A\n\n{pages}")["page_limit"] == "addressed"
+
+
+def test_a_fonsi_is_held_to_its_elements(sample):
+    fonsi = (
+        "\n## Finding of No Significant Impact\n\nThe EA is incorporated by reference. The effects "
+        "are not significant, because they last two seasons. An environmental impact statement "
+        "will not be prepared. Work is expected to begin in July 2027.\n\n"
+    )
+    assert "fonsi" not in statuses(sample)
+    assert statuses(sample + fonsi)["fonsi"] == "partial"
+    assert statuses(f"{sample}{fonsi}/s/ District Ranger, May 3, 2027")["fonsi"] == "addressed"
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "clash"),
+    [
+        ("We would thin 300 acres.", "Thinning on 350 acres would open the canopy.", True),
+        ("The 900-acre project area is steep.", "The project area covers 950 acres.", True),
+        ("We would build two miles of temporary road.", "The 2.5 miles of temporary road", True),
+        ("We would thin 300 acres.", "We would plant 350 acres.", False),
+        ("We would thin 300 acres.", "Of these, 120 acres would be thinned by hand.", False),
+        ("We would thin 312 acres.", "Thinning about 300 acres would open the canopy.", False),
+        ("We would thin 300 acres.", "Crews would thin 100 acres each year.", False),
+        ("We would thin 300 acres.", "In 2019 the District thinned 80 acres.", False),
+        ("We would build 2 miles of road.", "We would decommission 5 miles of road.", False),
+        ("Alternative 2 would thin 300 acres.", "Alternative 3 would thin 200 acres.", False),
+    ],
+)
+def test_contradictions(one, other, clash):
+    assert bool(find_contradictions(parse(f"{one}\n\n{other}."))) == clash
