@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ...briefing import ToolCall
-from ...zoning.comparing import agree, side_by_side
-from ...zoning.districts import District
-from ...zoning.site import Site
-from ...zoning.wording.reading import Reading
-from ...zoning.wording.sizes import Fields
-from ..planner import Plan
-from ..tool import Context
-from .zoning_notes import Notes
+from ....briefing import ToolCall
+from ....zoning.comparing import agree, side_by_side
+from ....zoning.districts import District
+from ....zoning.site import Site
+from ....zoning.wording.reading import Reading
+from ....zoning.wording.sizes import Fields
+from ...planner import Plan
+from ...tool import Context
+from .notes import Notes
 
 Cases = list[tuple[str, Fields]]  # a label, and the arguments of one call
 

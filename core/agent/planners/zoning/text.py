@@ -1,15 +1,15 @@
 """Answering from the ordinance's text, and checking a doubtful table answer against it."""
 
-from ...briefing import Fact, Finding
-from ...zoning.conditions import standards_for
-from ...zoning.datafiles import read_toml
-from ...zoning.districts import District, all_districts
-from ...zoning.overlays import on_site
-from ...zoning.uses import all_uses, use_named
-from ...zoning.wording.intent import is_home_business
-from ..planner import Plan
-from .zoning_errand import Errand, call
-from .zoning_tables import answer_parking, answer_use
+from ....briefing import Fact, Finding
+from ....zoning.conditions import standards_for
+from ....zoning.datafiles import read_toml
+from ....zoning.districts import District, all_districts
+from ....zoning.overlays import on_site
+from ....zoning.uses import all_uses, use_named
+from ....zoning.wording.intent import is_home_business
+from ...planner import Plan
+from .errand import Errand, call
+from .tables import answer_parking, answer_use
 
 BUSINESS_VERBS = {"open", "opening", "start", "starting", "run", "running", "operate"}
 POINTING_BACK = {"it", "that", "they", "them", "and"}

@@ -1,15 +1,15 @@
 """Answering from the use, parking and dimension tables."""
 
-from ...briefing import Finding
-from ...zoning.datafiles import read_toml
-from ...zoning.districts import District, all_districts
-from ...zoning.uses import use_status
-from ...zoning.wording.naming import DRIVE_THROUGH
-from ...zoning.wording.reading import building_for
-from ...zoning.wording.sizes import COUNTS, Fields, credits_claimed
-from ..planner import Plan
-from ..tools.zoning_cards import which_use
-from .zoning_errand import Errand, call, call_each, tool_call
+from ....briefing import Finding
+from ....zoning.datafiles import read_toml
+from ....zoning.districts import District, all_districts
+from ....zoning.uses import use_status
+from ....zoning.wording.naming import DRIVE_THROUGH
+from ....zoning.wording.reading import building_for
+from ....zoning.wording.sizes import COUNTS, Fields, credits_claimed
+from ...planner import Plan
+from ...tools.zoning.cards import which_use
+from .errand import Errand, call, call_each, tool_call
 
 SIZES = ("floor_area", *COUNTS, "office_area", "retail_area", "car_spaces")
 LOT_SIZES = ("lot_area", "lot_width")

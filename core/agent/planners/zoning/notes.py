@@ -2,12 +2,12 @@
 
 from pydantic import BaseModel, ValidationError
 
-from ...zoning.wording.intent import Intent
-from ...zoning.wording.naming import Mention, refine
-from ...zoning.wording.quantities import DWELLINGS
-from ...zoning.wording.reading import Reading
-from ...zoning.wording.sizes import Fields, credits_claimed, lot_facts, sizes_by_use, sizes_of
-from ..conversation import Conversation
+from ....zoning.wording.intent import Intent
+from ....zoning.wording.naming import Mention, refine
+from ....zoning.wording.quantities import DWELLINGS
+from ....zoning.wording.reading import Reading
+from ....zoning.wording.sizes import Fields, credits_claimed, lot_facts, sizes_by_use, sizes_of
+from ...conversation import Conversation
 
 KEY = "zoning"
 SHORT = 5  # words in a reply that can only be carrying on

@@ -1,9 +1,9 @@
 """How surely a message was understood, and how to want a fact without nagging for it."""
 
-from ...briefing import Finding
-from ...zoning.figures import listed
-from ...zoning.wording.reading import Reading
-from .zoning_notes import Notes
+from ....briefing import Finding
+from ....zoning.figures import listed
+from ....zoning.wording.reading import Reading
+from .notes import Notes
 
 FACTS = {
     "address": "an address, a click on the map or a district code",

@@ -1,22 +1,20 @@
-"""The built-in zoning planner: read the message, settle the site, and take the right errand."""
+"""One turn: read the message, settle the site, and take the right errand."""
 
-from ...briefing import Finding, ToolCall
-from ...geo.atlas import Atlas
-from ...geo.feature import Feature
-from ...zoning.overlays import overlay_for
-from ...zoning.site import Site, site_of
-from ...zoning.uses import use_status
-from ...zoning.wording.intent import OUTBUILDINGS, intent_of
-from ...zoning.wording.reading import Reading, read
-from ...zoning.wording.sizes import impossible_size
-from ..planner import Plan
-from ..tool import Context
-from ..tools.zoning_cards import say
-from .zoning_asking import sureness, without_repeating
-from .zoning_errand import Errand, call, call_each
-from .zoning_notes import Notes
-from .zoning_tables import SMALLEST_AREA, answer_dimension, answer_parking, answer_use
-from .zoning_text import answer_extra, answer_text, search, weigh_against_the_text
+from ....briefing import Finding, ToolCall
+from ....zoning.overlays import overlay_for
+from ....zoning.site import site_of
+from ....zoning.wording.intent import OUTBUILDINGS, intent_of
+from ....zoning.wording.reading import Reading, read
+from ....zoning.wording.sizes import impossible_size
+from ...planner import Plan
+from ...tool import Context
+from ...tools.zoning.cards import say
+from .asking import sureness, without_repeating
+from .errand import Errand, call, call_each
+from .notes import Notes
+from .suggesting import suggestions
+from .tables import SMALLEST_AREA, answer_dimension, answer_parking, answer_use
+from .text import answer_extra, answer_text, search, weigh_against_the_text
 
 INTRODUCTION = (
     "Ask about Milwaukee zoning: whether a use is allowed, how much parking it needs, how tall or "
@@ -24,7 +22,6 @@ INTRODUCTION = (
     "variances. Click a parcel, or type an address or a district such as LB2."
 )
 
-TIDS = "tax_incremental_districts"
 ANSWERS = {
     "use": answer_use,
     "where": answer_use,
@@ -156,40 +153,3 @@ def _introduce(context: Context, reading: Reading, notes: Notes) -> Finding:
         type="status_update",
         suggested_actions=[say(each) for each in suggestions(context.feature, context.atlas)],
     )
-
-
-def suggestions(feature: Feature | None, atlas: Atlas) -> list[str]:
-    """Short questions that fit the selection."""
-    site = site_of(feature, atlas)
-    if site is None:
-        return [
-            "What parking do I need for my restaurant?",
-            "Can I build a duplex in RT4?",
-            "Where can I open a brewpub?",
-            "How tall can a front yard fence be?",
-        ]
-    if not site.districts or not site.districts[0][0].has_tables:
-        return [
-            "What is the zoning here?",
-            "Which overlays apply here?",
-            "How does a rezoning work?",
-        ]
-    district = site.districts[0][0]
-    if district.family == "residential":
-        fitting = ["Can I build a duplex here?", "What are the setbacks for my lot?"]
-    elif district.family == "industrial":
-        fitting = ["Can I open a microbrewery here?", "What is the height limit here?"]
-    elif use_status("restaurant-without-drive-through-facility", district) == "permitted":
-        fitting = ["Parking for a 3,000 sq ft restaurant?", "Can I open a bar here?"]
-    else:
-        fitting = ["Can I open a day care center here?", "Can I open a restaurant here?"]
-    return ["What can I build here?", *fitting, _last_suggestion(site)]
-
-
-def _last_suggestion(site: Site) -> str:
-    """Offers the TIF question only where it can be answered, and without calling a service."""
-    layer = next((each for each in site.atlas.layers if each.name == TIDS), None)
-    held = site.atlas.frame(TIDS)
-    is_in_one = held is not None and bool(held.intersects(site.parcel.geometry).any())
-    can_tell = is_in_one or (layer is not None and not layer.local)
-    return "Is this in a TIF district?" if can_tell else "How tall can a fence be here?"

@@ -5,17 +5,17 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 from shapely import Point
 
-from ...briefing import Finding
-from ...geo.feature import Feature
-from ...zoning import dimensions, overlays, parking, report
-from ...zoning.districts import District
-from ...zoning.fit import check_use_on, warn_of_small_lot
-from ...zoning.requests import Count, Credits, DimensionRequest, Occupancy, ParkingRequest, Size
-from ...zoning.site import Site, site_of
-from ...zoning.uses import use_named
-from ...zoning.where import where_is_allowed
-from ..tool import Context, tool
-from .zoning_cards import for_district, one_use, say
+from ....briefing import Finding
+from ....geo.feature import Feature
+from ....zoning import dimensions, overlays, parking, report
+from ....zoning.districts import District
+from ....zoning.fit import check_use_on, warn_of_small_lot
+from ....zoning.requests import Count, Credits, DimensionRequest, Occupancy, ParkingRequest, Size
+from ....zoning.site import Site, site_of
+from ....zoning.uses import use_named
+from ....zoning.where import where_is_allowed
+from ...tool import Context, tool
+from .cards import for_district, one_use, say
 
 USE = "The use in everyday words, such as bar, duplex or coffee shop with a drive-through."
 NEEDS_A_SITE = "Which property? Type its address or click it on the map."

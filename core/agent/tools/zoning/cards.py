@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 
-from ...briefing import Action, Finding
-from ...errors import SiteCiteError
-from ...geo.catalogue import slug
-from ...law.embedding import load_embedder
-from ...settings import Settings
-from ...zoning.comparing import side_by_side
-from ...zoning.districts import District, all_districts
-from ...zoning.figures import listed
-from ...zoning.overlays import on_site
-from ...zoning.site import Site, site_of
-from ...zoning.uses import all_uses, use_named
-from ...zoning.wording.meaning import uses_like
-from ...zoning.wording.reading import read
-from ..tool import Context
+from ....briefing import Action, Finding
+from ....errors import SiteCiteError
+from ....geo.catalogue import slug
+from ....law.embedding import load_embedder
+from ....settings import Settings
+from ....zoning.comparing import side_by_side
+from ....zoning.districts import District, all_districts
+from ....zoning.figures import listed
+from ....zoning.overlays import on_site
+from ....zoning.site import Site, site_of
+from ....zoning.uses import all_uses, use_named
+from ....zoning.wording.meaning import uses_like
+from ....zoning.wording.reading import read
+from ...tool import Context
 
 Rule = Callable[[District, Site | None], Finding]
 WHICH_SITE = "Which property? Type its address, click it on the map, or give its zoning district."

@@ -1,0 +1,6 @@
+"""The built-in zoning planner."""
+
+from .suggesting import suggestions
+from .turn import plan
+
+__all__ = ["plan", "suggestions"]

@@ -1,0 +1,45 @@
+"""Questions to offer before anything has been asked."""
+
+from ....geo.atlas import Atlas
+from ....geo.feature import Feature
+from ....zoning.site import Site, site_of
+from ....zoning.uses import use_status
+
+TIDS = "tax_incremental_districts"
+
+
+def suggestions(feature: Feature | None, atlas: Atlas) -> list[str]:
+    """Short questions that fit the selection."""
+    site = site_of(feature, atlas)
+    if site is None:
+        return [
+            "What parking do I need for my restaurant?",
+            "Can I build a duplex in RT4?",
+            "Where can I open a brewpub?",
+            "How tall can a front yard fence be?",
+        ]
+    if not site.districts or not site.districts[0][0].has_tables:
+        return [
+            "What is the zoning here?",
+            "Which overlays apply here?",
+            "How does a rezoning work?",
+        ]
+    district = site.districts[0][0]
+    if district.family == "residential":
+        fitting = ["Can I build a duplex here?", "What are the setbacks for my lot?"]
+    elif district.family == "industrial":
+        fitting = ["Can I open a microbrewery here?", "What is the height limit here?"]
+    elif use_status("restaurant-without-drive-through-facility", district) == "permitted":
+        fitting = ["Parking for a 3,000 sq ft restaurant?", "Can I open a bar here?"]
+    else:
+        fitting = ["Can I open a day care center here?", "Can I open a restaurant here?"]
+    return ["What can I build here?", *fitting, _last_suggestion(site)]
+
+
+def _last_suggestion(site: Site) -> str:
+    """Offers the TIF question only where it can be answered, and without calling a service."""
+    layer = next((each for each in site.atlas.layers if each.name == TIDS), None)
+    held = site.atlas.frame(TIDS)
+    is_in_one = held is not None and bool(held.intersects(site.parcel.geometry).any())
+    can_tell = is_in_one or (layer is not None and not layer.local)
+    return "Is this in a TIF district?" if can_tell else "How tall can a fence be here?"
