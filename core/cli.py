@@ -5,19 +5,22 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .agent.events import briefing_of
 from .batch import BatchLine, read_batch
-from .briefing import Briefing, Domain
+from .briefing import Briefing, Domain, ToolCall
 from .errors import InputError, SiteCiteError
 from .exports.text import briefing_text, printable
 from .settings import PROJECT_ROOT, Settings
 from .shelf import Change, Source
 
 if TYPE_CHECKING:
+    from .agent.conversation import Conversation
     from .agent.loop import Agent
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -106,7 +109,7 @@ def ask(
         raise InputError("Give either a question or --batch FILE.")
     from .agent.loop import check_question
 
-    agent = _agent()
+    agent, answer = _agent()
     conversations = []
     for number, line in enumerate(lines, start=1):  # All are checked before any is answered.
         try:
@@ -116,7 +119,7 @@ def ask(
         except InputError as error:
             raise InputError(f"{batch}, entry {number}: {error}") if batch else error from None
     for conversation, line in zip(conversations, lines, strict=True):
-        briefings = [agent.ask(conversation, turn) for turn in line.turns]
+        briefings = [answer(conversation, turn, None) for turn in line.turns]
         _show(briefings[-1], as_json or batch is not None)
 
 
@@ -126,15 +129,14 @@ def screen(
     as_json: Json = False,
 ) -> None:
     """Say what NEPA review each project needs."""
-    from .briefing import ToolCall
+    from .agent.requests import screening_request
     from .nepa.project import read_project
 
     read = [read_project(path) for path in projects]  # All are checked before any is screened.
-    agent, briefings = _agent(), []
+    agent, answer = _agent()
+    briefings = []
     for path, project in zip(projects, read, strict=True):
-        arguments = {"project_json": project.model_dump_json(exclude_defaults=True)}
-        call = ToolCall(name="screen_project", arguments=arguments)
-        briefing = agent.ask(agent.start("nepa"), "Screen this project.", call=call)
+        briefing = answer(agent.start("nepa"), *screening_request(project))
         if briefing.outcome == "failed":
             raise InputError(f"{path.name}: {briefing.content.summary}")
         briefings.append(briefing)
@@ -155,19 +157,28 @@ def review(
 
     # All are checked before any is reviewed.
     requests = [review_request(read_draft(read_file(p), p.name), p.name, question) for p in drafts]
-    agent = _agent()
+    agent, answer = _agent()
     for path, (message, call) in zip(drafts, requests, strict=True):
-        briefing = agent.ask(agent.start("nepa", feature), message, call=call)
+        briefing = answer(agent.start("nepa", feature), message, call)
         if briefing.outcome == "failed":
             raise InputError(f"{path.name}: {briefing.content.summary}")
         _show(briefing, as_json)
 
 
-def _agent() -> "Agent":
+def _agent() -> tuple["Agent", Callable[["Conversation", str, ToolCall | None], Briefing]]:
+    """The agent, and a way to ask it that keeps each turn in the history."""
     from .agent.loop import Agent
     from .agent.workspace import Workspace
+    from .store.history import LOCAL_OWNER, History
 
-    return Agent(Workspace(Settings.from_environment()))
+    agent = Agent(Workspace(Settings.from_environment()))
+    history = History(agent.workspace)
+
+    def answer(conversation: "Conversation", message: str, call: ToolCall | None) -> Briefing:
+        events = agent.run(conversation, message, call=call)
+        return briefing_of(history.recording(events, conversation, LOCAL_OWNER, "cli"))
+
+    return agent, answer
 
 
 def _show(briefing: Briefing, as_json: bool) -> None:

@@ -10,7 +10,7 @@ from ..briefing import SOURCE_AGENTS, Action, Briefing, Domain, Finding, ToolCal
 from ..errors import InputError, ServiceError, SiteCiteError, TooLargeError
 from .compose import compose
 from .conversation import Conversation, Turn
-from .events import Event
+from .events import Event, briefing_of
 from .gemini import planner as gemini_planner
 from .gemini.client import Gemini
 from .gemini.prose import GeminiProse
@@ -55,9 +55,7 @@ class Agent:
     def ask(
         self, conversation: Conversation, question: str, *, call: ToolCall | None = None
     ) -> Briefing:
-        for _ in self.run(conversation, question, call=call):
-            pass
-        return conversation.turns[-1].briefing
+        return briefing_of(self.run(conversation, question, call=call))
 
     def run(
         self, conversation: Conversation, question: str, *, call: ToolCall | None = None

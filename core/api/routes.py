@@ -1,0 +1,157 @@
+"""The routes under /api/v1."""
+
+from typing import Annotated, Any
+
+import fastapi
+from fastapi import Depends, FastAPI, Header, Request
+from fastapi.security import HTTPBearer
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
+from starlette.responses import StreamingResponse
+
+from ..agent.events import Event, briefing_of
+from ..agent.loop import Agent
+from ..agent.requests import screening_request
+from ..agent.tools.review import review_request
+from ..briefing import Briefing
+from ..errors import InputError
+from ..nepa.project import Project, project_from
+from ..nepa.review.reading import read_draft
+from ..store.history import LOCAL_OWNER, History, Page
+from .errors import report_errors
+from .gate import Gate
+from .models import Analysis, Failure, Health, NewSession, Query, Session, Sources, SourceSummary
+from .sessions import Sessions
+
+STREAM = "text/event-stream"
+UPLOAD_FORM = {
+    "type": "object",
+    "required": ["file"],
+    "properties": Analysis.model_json_schema()["properties"]
+    | {"file": {"type": "string", "format": "binary"}},
+}
+ANALYZE_BODY = {
+    "required": True,
+    "content": {
+        "application/json": {"schema": Analysis.model_json_schema()},
+        "multipart/form-data": {"schema": UPLOAD_FORM},
+    },
+}
+
+router = fastapi.APIRouter(
+    dependencies=[Depends(HTTPBearer(auto_error=False))],  # Describes the token; `Gate` checks it.
+    responses={"4XX": {"model": Failure}, "5XX": {"model": Failure}},
+)
+
+
+def create_api(agent: Agent, history: History, *, local: bool) -> FastAPI:
+    """`local` is for one person on their own machine, who shares a history with the dashboard."""
+    # The interactive documentation pages load from a CDN, so only the description is served.
+    api = FastAPI(title="SiteCite", version="1", docs_url=None, redoc_url=None)
+    api.state.sessions = Sessions(agent, history, LOCAL_OWNER if local else "api")
+    api.include_router(router)
+    api.get("/health")(health)
+    api.add_middleware(Gate, settings=agent.workspace.settings, local=local)
+    report_errors(api)
+    return api
+
+
+def _sessions(request: Request) -> Sessions:
+    sessions: Sessions = request.app.state.sessions
+    return sessions
+
+
+Held = Annotated[Sessions, Depends(_sessions)]
+
+
+@router.post("/query", response_model=Briefing, responses={200: {"content": {STREAM: {}}}})
+def query(body: Query, sessions: Held, accept: Annotated[str, Header()] = "") -> Any:
+    """Answer a question. The briefing's `correlation_id` is the `session_id` for a follow-up."""
+    events = sessions.turn(body.domain, body.question, body.feature, body.session_id)
+    if not body.stream and STREAM not in accept:
+        return briefing_of(events)
+    lines = (f"event: {event.type}\ndata: {_event_json(event)}\n\n" for event in events)
+    unbuffered = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    return StreamingResponse(lines, media_type=STREAM, headers=unbuffered)
+
+
+@router.post("/analyze", openapi_extra={"requestBody": ANALYZE_BODY})
+async def analyze(request: Request, sessions: Held) -> Briefing:
+    """Review a draft, sent as text in JSON or uploaded as `file`."""
+    name = "the text sent"
+    try:
+        if "form" in request.headers.get("content-type", ""):
+            async with request.form(max_files=1, max_fields=8, max_part_size=50_000_000) as form:
+                fields: dict[str, Any] = dict(form)
+                if isinstance(upload := fields.pop("file", None), UploadFile):
+                    name = upload.filename or "the upload"
+                    fields["text"] = await run_in_threadpool(read_draft, await upload.read(), name)
+            body = Analysis.model_validate(fields)
+        else:
+            body = Analysis.model_validate_json(await request.body())
+    except ValidationError as error:
+        raise InputError.from_validation(error) from None
+    question, call = review_request(body.text, name, body.question)
+    return await run_in_threadpool(
+        lambda: briefing_of(sessions.turn("nepa", question, body.feature, body.session_id, call))
+    )
+
+
+@router.post("/screen")
+def screen(project: Project, sessions: Held, session_id: str | None = None) -> Briefing:
+    """Say what NEPA review a project needs."""
+    question, call = screening_request(project_from(dict(project), "The project"))
+    briefing = briefing_of(sessions.turn("nepa", question, None, session_id, call))
+    if briefing.outcome == "failed":
+        raise InputError(briefing.content.summary)
+    return briefing
+
+
+@router.get("/sources")
+def sources(sessions: Held) -> Sources:
+    """The documents and layers in the library."""
+    workspace = sessions.agent.workspace
+    manifest = workspace.shelf.manifest()
+    listed = [
+        SourceSummary(**dict(source), status=workspace.library.status_of(source))
+        for source in manifest.sources
+    ]
+    return Sources(library_version=manifest.version, sources=listed)
+
+
+@router.get("/history")
+def history(
+    sessions: Held,
+    search: Annotated[str, fastapi.Query(max_length=200)] = "",
+    offset: Annotated[int, fastapi.Query(ge=0, le=1_000_000_000)] = 0,
+    limit: Annotated[int, fastapi.Query(ge=1, le=100)] = 20,
+) -> Page:
+    """Past turns, newest first."""
+    return sessions.history.search(sessions.owner, search, offset=offset, limit=limit)
+
+
+@router.post("/sessions", status_code=201)
+def create_session(sessions: Held, body: NewSession | None = None) -> Session:
+    return sessions.create((body or NewSession()).state)
+
+
+@router.get("/sessions/{session_id}")
+def get_session(session_id: str, sessions: Held) -> Session:
+    return sessions.get(session_id)
+
+
+@router.delete("/sessions/{session_id}", status_code=204)
+def delete_session(session_id: str, sessions: Held) -> None:
+    sessions.delete(session_id)
+
+
+def health(sessions: Held) -> Health:
+    """503 when the database cannot be used. Replicas in step give the same library version."""
+    sessions.history.check()
+    return Health(library_version=sessions.agent.workspace.shelf.manifest().version)
+
+
+def _event_json(event: Event) -> str:
+    absent = {name for name, value in event if value is None}
+    return event.model_dump_json(exclude=absent, ensure_ascii=True)
