@@ -1,7 +1,54 @@
-"""What SiteCite is."""
+"""What SiteCite does, and three stories that show it."""
 
 import streamlit as st
 
-st.title("Click a site, ask a question, get an answer you can check against the law.")
-st.page_link("pages/zoning.py", label="Milwaukee zoning")
-st.page_link("pages/fire_recovery.py", label="NEPA review after a fire")
+from pages.parts.demo.player import PLAYING, play, start
+from pages.parts.demo.stories import STORIES
+from pages.parts.markup import show, tag
+
+PROMISES = {
+    "Computed, not guessed": "Numbers come from cited rule tables, never from a language model.",
+    "Open to checking": "Each citation opens its passage, and says if it is in force.",
+    "Honest about gaps": "It says what was not checked, and what it cannot answer.",
+}
+
+
+def landing() -> None:
+    st.space("small")
+    st.title(
+        "Click a site, ask a question, get an answer you can check against the law.", anchor=False
+    )
+    show(tag("p", "Three short stories, run live on a made-up sample map.", style="lead"))
+    for column, story in zip(st.columns(len(STORIES)), STORIES, strict=True):
+        with column.container(border=True, height="stretch"):
+            show(
+                tag("p", story.audience, style="kicker quiet"),
+                tag("h2", story.title, style="story"),
+            )
+            st.write(story.premise)
+            st.space("stretch")
+            key = f"start_{STORIES.index(story)}"
+            st.button(
+                "Start the story",
+                key,
+                on_click=start,
+                args=(story,),
+                icon=story.icon,
+                type="primary",
+            )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text("Or bring your own question:")
+        st.page_link("pages/zoning.py", label="Ask about a parcel", icon=":material/apartment:")
+        st.page_link("pages/fire_recovery.py", label="Ask about a fire", icon=":material/forest:")
+        st.page_link("pages/draft_review.py", label="Check a draft", icon=":material/fact_check:")
+    for column, (promise, how) in zip(st.columns(len(PROMISES)), PROMISES.items(), strict=True):
+        with column:
+            show(tag("b", promise), tag("p", how, style="quiet"))
+    show(tag("p", "SiteCite is a research aid, not legal advice.", style="quiet"))
+
+
+if PLAYING in st.session_state:
+    play(st.session_state[PLAYING])
+else:
+    with st.container(horizontal_alignment="center"), st.container(width=1080, gap="medium"):
+        landing()

@@ -58,9 +58,10 @@ def features_in_view(request: Request) -> Response:
         raise HTTPException(502, str(error)) from None
     rows = frame.drop(columns="geometry").to_dict("records")
     shapes = shapely.to_geojson(shapely.transform(frame.geometry.values, lambda xy: xy.round(6)))
+    looks = (json.dumps(_looks(layer, row, view)) for row in rows)
     features = ",".join(
-        f'{{"type":"Feature","geometry":{shape},"properties":{json.dumps(_looks(layer, row, view))}}}'
-        for row, shape in zip(rows, shapes, strict=True)
+        f'{{"type":"Feature","geometry":{shape},"properties":{properties}}}'
+        for properties, shape in zip(looks, shapes, strict=True)
         if shape
     )
     body = f'{{"type":"FeatureCollection","features":[{features}]}}'
@@ -95,7 +96,7 @@ def _looks(layer: str, row: dict[str, Any], view: View) -> dict[str, str]:
     """A feature's tooltip, label and colour: the only attributes that leave the server."""
     name = row["name"] if isinstance(row["name"], str) else ""
     if layer == "parcels":
-        code = row.get("zoning") if isinstance(row.get("zoning"), str) else ""
+        code = row["zoning"] if isinstance(row.get("zoning"), str) else ""
         swatch = parcel_swatch(code, view.shading)
         tip = " · ".join(filter(None, (name, code, swatch.title)))
         return {"tip": tip, "label": swatch.mark if view.shading else code, "color": swatch.color}

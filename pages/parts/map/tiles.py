@@ -19,7 +19,7 @@ def parcel_tile(parcels: GeoDataFrame, z: int, x: int, y: int, shading: Mapping[
     def pixels(lon_lat: np.ndarray) -> np.ndarray:
         across = (lon_lat[:, 0] + 180) / 360
         down = (1 - np.arcsinh(np.tan(np.radians(lon_lat[:, 1]))) / np.pi) / 2
-        return np.column_stack([across * 2**z - x, down * 2**z - y]) * SIZE
+        return np.column_stack([(across * 2**z - x) * SIZE, (down * 2**z - y) * SIZE])
 
     area = shapely.box(*_corner(z, x, y + 1), *_corner(z, x + 1, y))
     shown = parcels.iloc[parcels.sindex.query(area)]

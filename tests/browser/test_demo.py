@@ -1,0 +1,81 @@
+"""The three stories, and what axe makes of every page."""
+
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.driver import SitePage, idle, new_page
+
+# Streamlit's own controls are not ours to mend.
+OUR_MARKUP = {"include": [[".stHtml"]]}
+
+
+def faults(page_or_frame, context=None):
+    found = Axe().run(page_or_frame, context).response["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    return [(each["id"], node["html"][:160]) for each in serious for node in each["nodes"]]
+
+
+def start(page, url, story):
+    page.goto(url)
+    page.get_by_role("button", name="Start the story").nth(story).click()
+    expect(page.locator(".st-key-story_bar")).to_contain_text("Sample data")
+
+
+def fits_the_screen(page):
+    return page.get_by_test_id("stMain").evaluate("e => e.scrollHeight <= e.clientHeight + 1")
+
+
+@pytest.mark.parametrize("color_scheme", ["light", "dark"])
+def test_the_restaurant_runs_on_the_sample_though_the_city_is_loaded(
+    browser, pack_app, color_scheme
+):
+    page = new_page(browser, color_scheme=color_scheme)
+    start(page, pack_app, 0)
+    site = SitePage(page)
+    expect(site.transcript).to_contain_text("address")
+    site.on_map("void (window.neverRemounted = true)")
+    expect(site.press("Next")).to_contain_text("square feet")
+    expect(site.press("Next")).to_contain_text(re.compile("at least 3.*at most 10", re.I))
+    assert faults(page, OUR_MARKUP) + faults(site.iframe.element_handle().content_frame()) == []
+    expect(site.press("Next")).to_contain_text("No car parking")
+    expect(site.ask("Can I open a tavern here?")).to_contain_text("permitted")  # Off the script.
+    expect(site.press("Next")).to_contain_text("sample map")
+    assert site.on_map("window.neverRemounted") and fits_the_screen(page)
+    page.get_by_role("button", name="Reset").click()
+    expect(site.transcript.locator(".sc-question")).to_have_count(1)
+    page.context.close()
+
+
+def test_the_salvage_sale_is_redrawn(page, sample_app):
+    start(page, sample_app, 1)
+    site = SitePage(page)
+    expect(site.context).to_contain_text("SU-2")
+    expect(site.press("Next")).to_contain_text("environmental assessment is needed")
+    expect(page.get_by_role("dialog")).to_contain_text("spotted owl")
+    page.get_by_role("button", name="Understood").click()
+    expect(site.press("Next")).to_contain_text("A categorical exclusion fits")
+    assert faults(page, OUR_MARKUP) == []
+    expect(site.press("Next").get_by_role("button", name="Word")).to_be_visible()
+
+
+def test_the_draft_is_checked(page, sample_app):
+    start(page, sample_app, 2)
+    answer = page.locator(".sc-answer").first
+    for expected in ("watershed", "36 CFR 220"):
+        expect(answer).to_contain_text(expected, ignore_case=True)
+        idle(page)
+        assert faults(page, OUR_MARKUP) == [] and fits_the_screen(page)
+        page.get_by_role("button", name="Next").click()
+    page.get_by_role("button", name="All stories").click()
+    expect(page.get_by_role("button", name="Start the story")).to_have_count(3)
+
+
+@pytest.mark.parametrize("path", ["", "draft_review", "library", "history"])
+def test_axe_finds_no_serious_fault(page, sample_app, path):
+    page.goto(f"{sample_app}/{path}")
+    expect(page.get_by_role("heading").first).to_be_visible()
+    idle(page)
+    assert faults(page, {"include": [[".stMain"]]}) == []
