@@ -82,7 +82,7 @@ def review_draft(context: Context, arguments: ReviewArguments) -> Finding:
     version.faults = review.faults
     if version.before is not None:
         review.changes = checking.changes_since(version.before, review)
-    finding = report(review, draft, question, context.library)
+    finding = report(review, draft, question, context.library, follow_up=not arguments.text)
     finding.notices += filter(None, notices)
     if judged := sum(point.judged_by == "model" for point in review.findings):
         finding.steps.append(f"Gemini judged {judged} of them; its quotations matched the draft.")

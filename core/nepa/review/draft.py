@@ -119,7 +119,7 @@ def _sentences(paragraphs: list[Paragraph]) -> Iterator[Sentence]:
         made = []
         for start, end in [(0, len(text))] if kind == "heading" else _spans(text, kind == "row"):
             words = passage.words[start:end]
-            words = f"{lead_in} {words}" if kind == "item" and not start else words
+            words = f"{lead_in} {words}" if lead_in and kind == "item" and not start else words
             sentence = Sentence(text[start:end], words, number, section, headings, passage)
             sentence.known[kind] = True
             if end <= label or (kind == "row" and text == header and not re.search(r"\d\d", text)):

@@ -21,7 +21,9 @@ VERDICTS = {
 MOST_REFERENCES = 8
 
 
-def report(review: Review, draft: Draft, question: str, library: Library) -> Finding:
+def report(
+    review: Review, draft: Draft, question: str, library: Library, *, follow_up: bool = False
+) -> Finding:
     by_name = {point.requirement: point for point in review.findings}
     asked = [by_name[name] for name in review.asked]
     if not asked and cue("asks_pages").search(plain(question)):
@@ -43,6 +45,7 @@ def report(review: Review, draft: Draft, question: str, library: Library) -> Fin
     rows = [[e.title, e.label, f"{e.explanation} {e.fix}".strip(), _where(e.spots)] for e in faults]
     return Finding(
         summary=answer or overall,
+        outcome="not_found" if unmatched and not quoted and follow_up else "answered",
         detail="\n\n".join(paragraphs + _changes(review.changes)),
         facts=_facts(review),
         tables=[Table(title="To fix", columns=["Item", "Status", "Why", "Where"], rows=rows)]

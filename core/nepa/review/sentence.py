@@ -35,10 +35,7 @@ class Sentence:
 
     def meets(self, condition: str) -> bool:
         """Every term holds. `a|b` is either, and a leading minus turns a term round."""
-        for wanted, choices in _terms(condition):
-            if any(map(self.has, choices)) != wanted:
-                return False
-        return True
+        return all(any(map(self.has, terms)) == wanted for wanted, terms in _terms(condition))
 
     def shows(self, condition: str) -> bool:
         return self.meets(condition) and (condition.startswith("any ") or not self.is_void)

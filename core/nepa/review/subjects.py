@@ -84,7 +84,8 @@ def mark_no_action(sentences: list[Sentence]) -> None:
                 # Under "No Action and Proposed Action", only the sentences can tell.
                 last = plain(sentence.section)
                 headed = not cue("action_name").search(last) and False not in named(last)
-            running = headed or (running and sentence.has("item"))
+            led_in = sentence.has("item") and not sentence.words.startswith(plain(sentence.text))
+            running = headed or (running and led_in)
             paragraph = sentence.paragraph
         alternatives = named(sentence.words)
         if sentence.has("no_action_opens") or True in alternatives:
