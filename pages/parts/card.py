@@ -6,7 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from core.agent.confidence import WEIGHTS
-from core.briefing import LOW_CONFIDENCE, Action, Briefing, ProofLayer, Reference
+from core.briefing import LOW_CONFIDENCE, Action, Briefing, ProofLayer, Reference, Table
 from core.exports.text import STATUS_LABELS, describe
 
 from .attachments import attachment_view
@@ -32,8 +32,8 @@ LONG_TABLE = 8  # rows; a longer table starts folded
 
 def card(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:
     with st.container(border=True, gap="xsmall", key=key):
-        show(headline(briefing), _body(briefing))
-        _proof_and_actions(briefing, act)
+        show(headline(briefing), _essentials(briefing))
+        _particulars(briefing, act)
 
 
 def brief_card(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:
@@ -45,8 +45,8 @@ def brief_card(briefing: Briefing, act: Callable[[Action], None], key: str) -> N
             more = st.expander("Facts and sources", key=fold, type="compact", on_change="rerun")
             if more.open:
                 with more:
-                    show(_body(briefing))
-                    _proof_and_actions(briefing, act)
+                    show(_essentials(briefing))
+                    _particulars(briefing, act)
 
 
 def headline(briefing: Briefing) -> Markup:
@@ -78,29 +78,24 @@ def citations_view(references: list[Reference], key: str) -> None:
         show(_excerpt(reference, clipped=index >= FULL_EXCERPTS))
 
 
-def _body(briefing: Briefing) -> Markup:
+def _essentials(briefing: Briefing) -> Markup:
     content = briefing.content
     facts = [join(tag("dt", fact.label), tag("dd", fact.value)) for fact in content.facts]
-    tables = [
-        _fold(f"{each.title} ({len(each.rows)})", table("", each.columns, each.rows))
-        if len(each.rows) > LONG_TABLE
-        else table(each.title, each.columns, each.rows)
-        for each in content.tables
-    ]
     return join(
         confidence_bar(briefing.proof_layer) if briefing.outcome == "answered" else "",
         *(tag("div", r.content.summary, style=f"notice {r.severity}") for r in briefing.related),
         tag("dl", *facts, style="facts") if facts else "",
-        prose(content.detail),
-        *tables,
         *(tag("div", notice, style="notice") for notice in content.notices),
     )
 
 
-def _proof_and_actions(briefing: Briefing, act: Callable[[Action], None]) -> None:
-    proof, key = briefing.proof_layer, briefing.event_id
-    for index, attachment in enumerate(briefing.content.attachments):
+def _particulars(briefing: Briefing, act: Callable[[Action], None]) -> None:
+    content, proof, key = briefing.content, briefing.proof_layer, briefing.event_id
+    for index, attachment in enumerate(content.attachments):
         attachment_view(attachment, f"{key}_{index}")
+    show(prose(content.detail))
+    action_buttons(briefing, act, key)  # Above the long parts, where they will be seen.
+    show(*(_table(each) for each in content.tables))
     citations_view(proof.citations, key)
     factors = [
         bar(f"{FACTORS[name]} (weight {WEIGHTS[name]:.0%})", value, "factor")
@@ -111,7 +106,12 @@ def _proof_and_actions(briefing: Briefing, act: Callable[[Action], None]) -> Non
         _fold("How confidence was measured", *factors) if briefing.outcome == "answered" else "",
         _fold("Steps taken", steps) if proof.reasoning_chain else "",
     )
-    action_buttons(briefing, act, key)
+
+
+def _table(shown: Table) -> Markup:
+    if len(shown.rows) > LONG_TABLE:
+        return _fold(f"{shown.title} ({len(shown.rows)})", table("", shown.columns, shown.rows))
+    return table(shown.title, shown.columns, shown.rows)
 
 
 def action_buttons(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:

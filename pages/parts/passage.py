@@ -16,7 +16,8 @@ SHORTEST_MATCH = 25  # characters; a shorter run in common is chance, unless it 
 
 
 def open_passage(reference: Reference) -> None:
-    title = " · ".join(filter(None, (reference.id, reference.title)))
+    named = reference.id in reference.title
+    title = " · ".join(filter(None, ("" if named else reference.id, reference.title)))
     st.dialog(label(title), width="large")(_passage_view)(reference)
 
 
@@ -29,7 +30,7 @@ def _passage_view(reference: Reference) -> None:
         if reference.uri.startswith("https://"):
             st.link_button("Open at the publisher", reference.uri, icon=":material/open_in_new:")
     if reference.kind != "quotation" or not section:
-        show(tag("div", reference.excerpt, style="notice info"))
+        show(tag("div", reference.excerpt, style="notice info lines"))
     if not section:
         st.info("The official text is not loaded. Add it on the Library page to read it here.")
         return
@@ -37,8 +38,13 @@ def _passage_view(reference: Reference) -> None:
     image = library.page_image(reference.id, page, reference.excerpt) if page else None
     text_side, *image_side = st.columns(2 if image else 1)
     with text_side:
-        show(section_text(section, cited, reference))
-        scroll_to(".sc-scroll mark, .sc-scroll .sc-cited", f"{reference.id}{page}", "center")
+        text = section_text(section, cited, reference)
+        show(text)
+        scroll_to(
+            ".sc-scroll mark" if "<mark>" in text else ".sc-cited",
+            f"{reference.id}{page}",
+            "center",
+        )
     if image:
         with image_side[0].container(height=480, border=False):
             st.image(image, alt=f"Page {page} as printed", caption=f"Page {page}, as printed")
@@ -50,7 +56,7 @@ def section_text(section: list[Passage], cited: list[Passage], reference: Refere
         is_cited = passage in cited and (not passage.table or passage.page == reference.page)
         spans = _supporting_words(passage, reference) if is_cited else []
         number = tag("b", passage.citation + (f" · table, page {passage.page}" * passage.table))
-        style = "passage cited" if is_cited and passage.table else "passage"
+        style = "passage cited" if is_cited else "passage"
         paragraphs.append(tag("p", number, marked(passage.text, spans), style=style))
     heading = tag("p", " › ".join(section[0].headings), style="kicker")
     return tag(

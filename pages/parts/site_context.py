@@ -20,7 +20,7 @@ UNSAID = ("acres", "year", "mapped", "irwin_id", "agency_id", "fire_id")
 
 
 def site_context(desk: Desk) -> None:
-    feature = desk.feature
+    feature, boundary = desk.feature, _boundary_note(desk)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         if feature:
             facts = _parcel_facts(desk, feature) if feature.layer == "parcels" else _facts(feature)
@@ -28,12 +28,14 @@ def site_context(desk: Desk) -> None:
             st.button(
                 "Clear", on_click=desk.select, args=(None,), icon=":material/close:", size="small"
             )
+        elif boundary:
+            show(tag("div", "Your own boundary", style="site"))
         else:
             show(tag("p", NOTHING_SELECTED[desk.conversation.domain], style="quiet"))
         if desk.conversation.turns and desk.place != "demo":
             st.button("New chat", on_click=desk.start_over, icon=":material/add:", size="small")
     warnings = [tag("span", warning, style="pill") for warning in _standing_warnings(desk)]
-    show(_boundary_note(desk), *warnings)
+    show(boundary, *warnings)
 
 
 def _boundary_note(desk: Desk) -> str:
