@@ -9,7 +9,7 @@ from ..settings import Settings
 from ..shelf import Shelf, Source
 from .authorities import authorities
 from .citation import Citation
-from .embedding import load_embedder
+from .embedding import Embedder, load_embedder
 from .excerpts import excerpt
 from .holdings import Holdings
 from .index import Index
@@ -48,16 +48,19 @@ class Library:
     def index(self, domain: Domain) -> Index:
         with self._index_locks[domain]:
             if domain not in self._indexes:
-                embedder = load_embedder(self._settings)
-                self._indexes[domain] = Index(domain, self.holdings(domain), embedder)
+                self._indexes[domain] = Index(domain, self.holdings(domain), self.embedder)
             return self._indexes[domain]
 
     def warm(self, domain: Domain) -> None:
         self.index(domain)
 
     @property
+    def embedder(self) -> Embedder | None:
+        return load_embedder(self._settings)
+
+    @property
     def keyword_only(self) -> bool:
-        return load_embedder(self._settings) is None
+        return self.embedder is None
 
     def reference(
         self, citation: str, *, relevance: float = 1.0, focus: str = ""
