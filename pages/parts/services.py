@@ -1,9 +1,8 @@
 """What every visitor to this server shares."""
 
-import logging
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
-from threading import Condition, Event, Thread
+from contextlib import asynccontextmanager, suppress
+from threading import Condition, Event, Timer
 from typing import TypeVar
 
 from cachetools import cached
@@ -13,12 +12,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from core.agent.loop import Agent
 from core.agent.workspace import Workspace
 from core.briefing import SOURCE_AGENTS
+from core.errors import SiteCiteError
 from core.settings import Settings
 from core.store.history import History
 
 from .access import is_local
 
 T = TypeVar("T")
+MAP_HEAD_START = 2.5  # seconds
 warmed = Event()
 
 
@@ -53,17 +54,35 @@ async def api(scope: Scope, receive: Receive, send: Send) -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    Thread(target=_warm, daemon=True).start()
+    _in_background(_open_maps, after=0)  # The browser is still loading Streamlit itself.
     yield
 
 
-def _warm() -> None:
+@_once
+def prepare_answers() -> None:
+    """Called once a page is up, so that building the indexes does not hold the page back."""
+    _in_background(_build_indexes, after=MAP_HEAD_START)
+
+
+def _open_maps() -> None:
+    workspace().atlas("zoning").frame("parcels")
+    history().check()
+
+
+def _build_indexes() -> None:
     try:
-        for domain in SOURCE_AGENTS:
-            workspace().atlas(domain)
         for domain in SOURCE_AGENTS:
             workspace().library.warm(domain)
         agent().warm()
-    except Exception as error:  # The page that needs it will meet the same error, and show it.
-        logging.getLogger(__name__).warning("Could not prepare the library: %s", error)
-    warmed.set()
+    finally:
+        warmed.set()
+
+
+def _in_background(work: Callable[[], None], after: float) -> None:
+    def attempt() -> None:
+        with suppress(SiteCiteError):  # The page that needs it meets the same error, and shows it.
+            work()
+
+    timer = Timer(after, attempt)
+    timer.daemon = True
+    timer.start()
