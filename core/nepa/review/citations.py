@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from dataclasses import replace
 from itertools import accumulate
 
 from ...law.citation import Citation, Mention, find_citations
@@ -24,6 +25,9 @@ def check_citations(draft: Draft, library: Library) -> list[Cited]:
     found: dict[Citation, Cited] = {}
     for mention in find_citations(" ".join(each.text for each in sentences)):
         citation, at = mention.citation, bisect_right(starts, mention.start) - 1
+        if citation.code == "usc":  # "1604(I)", in a draft typed in capitals, is subsection (i).
+            section, *labels = citation.path
+            citation = replace(citation, path=(section, *map(str.lower, labels[:1]), *labels[1:]))
         known = found.get(citation)
         if citation.domain != "nepa" or (known and not known.as_history):
             continue

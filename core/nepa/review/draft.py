@@ -12,7 +12,7 @@ from .layout import Paragraph, paragraphs_of
 from .reading import MAX_PAGES
 from .rules import cue, plain, requirements
 from .sentence import Sentence, Setting
-from .subjects import mark_fonsi, mark_no_action, mark_opening, mark_subjects
+from .subjects import mark_fonsi, mark_no_action, mark_opening, mark_subjects, mark_suppositions
 
 MAX_CHARACTERS = 8_000 * MAX_PAGES
 LONGEST_SENTENCE = 1200  # characters; text with no full stops is cut into pieces of this size
@@ -87,6 +87,7 @@ def parse(text: str) -> Draft:
     paragraphs = laid_out(text)
     sentences = list(_sentences(paragraphs))
     mark_no_action(sentences)
+    mark_suppositions(sentences)
     mark_opening(sentences)
     mark_fonsi(sentences)
     return Draft(paragraphs, sentences, _pages(text))

@@ -29,6 +29,10 @@ ROUGHLY = re.compile(
 )
 RANGE = re.compile(r"(?:\d|between \S+) ?(?:to|-|and|or) ?$")
 NAMED_PLACE = re.compile(r"\b(?:in|on|along|at|within|near|of) (?:the )?([A-Z][\w-]+)")
+SPELLED_TWICE = re.compile(
+    r"\b[a-z-]{3,14}(?:teen|ty|one|two|ee|our|ive|ix|en|ht|ine|lve) \((\d+)\)"
+)
+SPOIL = {"earth", "fill", "material"}  # three names for one thing
 MOST_VALUES = 12  # more values than this for one subject are a table of parts
 
 
@@ -108,6 +112,7 @@ def _unit_pattern() -> re.Pattern[str]:
 def _figures(sentence: Sentence, several_alternatives: bool) -> Iterator[tuple[Key, Figure]]:
     table = quantities()
     text = _row_as_phrase(sentence) if sentence.has("row") else sentence.text
+    text = SPELLED_TWICE.sub(r"\1", text)
     words, names = plain(text), [*table.units, *table.counted]
     alternative = ALTERNATIVE.findall(words) or ALTERNATIVE.findall(sentence.headings.words)
     for number in FIGURE.finditer(words):
@@ -130,7 +135,11 @@ def _figures(sentence: Sentence, several_alternatives: bool) -> Iterator[tuple[K
         if not subject:
             clause = f"{before} {unit['between']} {after}"
             opening = words[: min(start, 30)]
-            if phrases(table.part).search(extent) or re.match(r"of |within ", opening):
+            if phrases(table.part).search(phrases(table.not_part).sub("", extent)) or re.match(
+                r"of |within ", opening
+            ):
+                continue
+            if re.match(r" of (?:the|this|that|these|those) (?!proposed|new|temporary)", after):
                 continue
             subject = _work(before, after) if name in ("acres", "miles", "feet") else ""
             if subject is None or (name == "feet" and not _is_length(words, number, after)):
@@ -138,6 +147,8 @@ def _figures(sentence: Sentence, several_alternatives: bool) -> Iterator[tuple[K
             kinds = {kind for kind, cues in table.kinds.items() if phrases(cues).search(clause)}
             kinds |= set(NAMED_PLACE.findall(text[unit.end() : unit.end() + len(after)]))
             kinds |= set(alternative[-1:] if several_alternatives else ())
+            if name == "cubic yards":  # of fill, of silt
+                kinds |= set(re.findall(r"^ of (\w+)", words[unit.end() : end])) - SPOIL
             if name in table.counted:
                 kinds |= set(unit["between"].split()) - {"new", "proposed", "total"}
                 if name == "treatment units":

@@ -11,7 +11,7 @@ OUTLINE = re.compile(
     r"|(?P<roman>[IVX]{1,4}\. )|(?:(?i:section) )?(?P<number>\d{1,2}(?:\.\d{1,2}){0,3})[.)]? "
 )
 RUN_IN = re.compile(
-    r"(?:\(?\w{1,2}[.):] |\d(?:\.\d{1,2}){1,3}\.? )?"
+    r"(?:\(?\w{1,2}[.):] |(?:Section |§ ?)?\d{1,2}(?:\.\d{1,2}){1,3}\.? )?"
     r"(?P<words>[A-Z][^.:?—]{1,70}?(?:[.:]|(?= ?(?:—|--)| [–-] ))|[A-Z][^.?]{5,140}\?)(?=[ —-])"
 )
 UNNUMBERED = 8  # a level below any that is marked or numbered
@@ -43,6 +43,8 @@ def run_in_heading(text: str) -> int:
         return 0
     words = plain(found["words"])
     if words.endswith("?"):
+        return found.end()
+    if re.match(r"(?:if|where|what|why|who|how) [^,]{5,55}\.$", words):
         return found.end()
     is_label = len(words.split()) <= 7 and not re.search(r"\b(?:[a-z]|no|mr|ms|dr|st)\.$", words)
     return found.end() if is_label and not cue("verb").search(words) else 0

@@ -105,10 +105,14 @@ def _judge(draft: Draft, name: str, requirement: Requirement) -> Point:
         requirement=name,
         title=requirement.title,
         status=status,
-        basis=requirement.basis,
+        basis="good_practice"
+        if requirement.only_where_present and not evidence
+        else requirement.basis,
         explanation=explanation,
         lacking=[each.element.name for each in lacking],
-        fix=" ".join(each.element.fix for each in lacking),
+        fix=" ".join(
+            "Good practice: " * each.element.good_practice + each.element.fix for each in lacking
+        ),
         authority=list(own or requirement.authorities),
         confidence=round(confidence, 2),
     )

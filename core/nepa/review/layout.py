@@ -21,6 +21,7 @@ EMPHASIS = re.compile(
 )
 LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,300}\)")
 ENDED = re.compile(r"[.?!:][\"”’')\]]*$")
+OPENS_WITH_LABEL = re.compile(r"Section \d+\.\d+\. |[A-Z][A-Z &,]{3,50}[.:] [A-Z][a-z]|[QA]: ")
 WIDEST_WRAP = 135  # characters
 
 
@@ -37,6 +38,8 @@ def paragraphs_of(text: str) -> list[Paragraph]:
     lengths = sorted(len(line.text) for line in lines if line.text and line.kind == "prose")
     width = lengths[int(len(lengths) * 0.9)] if lengths else 0
     continued = sum(line.text[:1].islower() for line in lines)
+    if text.isupper():  # Only the shape of the lines can tell.
+        continued = sum(len(x.text) > width * 0.8 and not ENDED.search(x.text) for x in lines)
     wrap = width if width <= WIDEST_WRAP and continued > len(lengths) / 8 else 0
     compounds = set(re.findall(r"\b[a-z]{1,20}-[a-z]{1,20}", text.lower())) if continued else set()
     runs: list[tuple[Paragraph, list[str]]] = []
@@ -130,8 +133,10 @@ def _runs_on(paragraph: Paragraph, last: str, line: Paragraph, wrap: int, gap: b
     full = bool(wrap) and len(last) + len(line.text.split(" ", 1)[0]) >= wrap * 0.88
     if gap:  # A sentence that runs over the foot of a page.
         return not ended and (full or (paragraph.page != line.page and len(last) > WIDEST_WRAP))
-    looks_like_heading = len(line.text) < wrap * 0.6 and not ENDED.search(line.text[-6:])
-    return full and not (ended and looks_like_heading) and not last.isupper()
+    looks_like_heading = len(line.text) < wrap * 0.6 and not line.text.endswith((".", ")", '"'))
+    if ended and (looks_like_heading or OPENS_WITH_LABEL.match(line.text)):
+        return False
+    return full and (line.text.isupper() or not last.isupper())
 
 
 def _joined(pieces: list[str], compounds: set[str]) -> str:

@@ -99,6 +99,8 @@ def _on_topics(asked: list[Point], review: Review, question: str) -> str:
         verdict = VERDICTS[point.status].format(point.title.lower())
         if not cue("asks_adequacy").search(plain(question)):
             verdict = "The" + verdict.partition(": the")[2] if ": the" in verdict else verdict
+        if point.lacking and not point.is_gap:
+            verdict = f"The draft addresses most of what is asked on {point.title.lower()}."
         mapped = [
             each.explanation
             for each in review.findings

@@ -36,6 +36,7 @@ class Element(Row):
     fails: tuple[str, ...] = ()
     only_if: str = ""
     advisory: bool = False
+    good_practice: bool = False
     beside_first: bool = False
     fix: str
 
@@ -48,6 +49,7 @@ class Element(Row):
 class Requirement(Row):
     title: str
     basis: Literal["required", "good_practice"] = "required"
+    only_where_present: bool = False
     authorities: tuple[str, ...]
     eis_authorities: tuple[str, ...] = ()
     applies_to: tuple[Literal["EA", "EIS"], ...] = ("EA", "EIS")
@@ -91,6 +93,7 @@ class Wording(Row):
 class Quantities(Row):
     format: Literal[1]
     part: str
+    not_part: str
     whole: str
     units: dict[str, str]
     counted: dict[str, str]

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby, takewhile
 
 from .rules import cue, plain, wording
 from .sentence import Sentence
@@ -9,6 +10,7 @@ from .sentence import Sentence
 REACH = 2  # sentences either side, in a paragraph too long to have one subject
 LONG_PARAGRAPH = 8
 ALTERNATIVE = re.compile(r"\balt(?:ernative|\.)? (\d|[a-f]|one|two|three)\b(?! \w+ing)")
+SPOKEN_FOR = {f"{name}_section" for name in ("water", "soil", "wetland", "species", "heritage")}
 FIRST = {"1", "a", "one"}
 OPENING = 3  # paragraphs
 ROLES = ("need", "proposal", "consulted", "reviews")
@@ -96,6 +98,21 @@ def mark_no_action(sentences: list[Sentence]) -> None:
             sentence.about.add("no_action")
             if sentence.has("action_opens") or False in alternatives or sentence.has("row"):
                 sentence.about.add("comparison")
+
+
+def mark_suppositions(sentences: list[Sentence]) -> None:
+    """No action by its shape: a paragraph that supposes something and follows it through."""
+    for _, group in groupby(sentences, key=lambda each: each.paragraph):
+        paragraph = list(group)
+        opening = paragraph[:2] if paragraph[0].has("heading") else paragraph[:1]
+        if paragraph[-1].about & SPOKEN_FOR or sum(each.has("would") for each in paragraph) < 2:
+            continue
+        supposes = any(each.meets("supposes -contingency") for each in opening)
+        static = sum(each.has("goes_on") for each in paragraph)
+        forgone = any(each.has("forgone") for each in paragraph)
+        if (supposes and (static or forgone)) or (static >= 2 and forgone) or static >= 3:
+            for sentence in takewhile(lambda each: not each.has("action_opens"), paragraph):
+                sentence.about.add("no_action")
 
 
 def mark_opening(sentences: list[Sentence]) -> None:

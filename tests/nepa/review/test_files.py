@@ -24,6 +24,17 @@ def blank_pdf(pages):
     return saved.getvalue()
 
 
+def archive_bomb():
+    saved = BytesIO()
+    with (
+        zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        archive.open("word/document.xml", "w") as member,
+    ):
+        for _ in range(201):
+            member.write(bytes(2**20))
+    return saved.getvalue()
+
+
 @pytest.fixture
 def word_draft(sample, as_docx):
     """The sample with its number in the page header, a table and a tracked change."""
@@ -88,6 +99,7 @@ def test_exports_keep_text_as_text(submit, sample):
         ("a.txt", bytes, "empty"),
         ("a.xlsx", lambda: b"x", "type"),
         ("a.docx", lambda: b"not a zip", "damaged"),
+        ("a.docx", archive_bomb, "unpacked"),
         ("a.pdf", lambda: blank_pdf(2), "scanned"),
         ("a.pdf", lambda: blank_pdf(1001), "1,000"),
         ("a.txt", lambda: bytes(MAX_BYTES + 1), "50 MB"),

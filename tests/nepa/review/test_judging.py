@@ -1,3 +1,4 @@
+import json
 import textwrap
 
 import pytest
@@ -33,6 +34,17 @@ def test_own_drafts(loaded):
 
 def test_the_packs_drafts(loaded, shared):
     assert_on_target(accuracy(loaded, shared / "cases" / "drafts"))
+
+
+def test_single_passages():
+    lines = (DRAFTS / "passages.jsonl").read_text(encoding="utf-8").splitlines()
+    wrong = [
+        case["text"]
+        for case in map(json.loads, lines)
+        if (statuses(case["text"], [case["requirement"]])[case["requirement"]] == "addressed")
+        != case["addressed"]
+    ]
+    assert len(wrong) <= len(lines) / 20, wrong
 
 
 def test_every_term_in_the_data_is_defined(fresh):
