@@ -31,7 +31,8 @@ def read_batch(path: Path) -> list[BatchLine]:
             if line.strip():
                 lines.append(BatchLine.model_validate_json(line))
         except ValidationError as error:
-            raise InputError.from_validation(error, f"{path}, line {number}") from None
+            fault = InputError.from_validation(error, f"{path}, line {number}")
+            raise InputError(f'{fault} Each line is one object: {{"turns": ["..."]}}.') from None
     if not lines:
         raise InputError(f"{path} holds no questions.")
     return lines

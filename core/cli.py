@@ -1,5 +1,6 @@
 """The `sitecite` command. Each command imports what it needs, so that the others start quickly."""
 
+import io
 import logging
 import os
 import subprocess
@@ -203,6 +204,8 @@ def _report(changes: list[tuple[Change, Source]]) -> None:
 
 def main() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal can print "÷" or "§".
     try:
         app(prog_name="sitecite")
     except SiteCiteError as error:

@@ -31,7 +31,10 @@ def test_ask_prints_the_answer_first(sitecite):
 
 
 def test_a_batch_prints_each_conversations_last_briefing(sitecite, tmp_path):
-    lines = [{"turns": [PARKING, "LB2"]}, {"turns": [PARKING], "feature": 3920658000}]
+    lines = [
+        {"turns": [PARKING.replace(" ", "\u00a0"), "LB2"]},
+        {"turns": [PARKING], "feature": 3920658000},
+    ]
     batch = tmp_path / "saved-by-notepad.jsonl"
     batch.write_bytes("\r\n\r\n".join(map(json.dumps, lines)).encode("utf-8-sig"))
     status, out = sitecite("ask", "--domain", "zoning", "--batch", batch)

@@ -23,6 +23,8 @@ from .workspace import Workspace
 MAX_QUESTION = 4_000
 MAX_STEPS = 8
 THOUGHT_INTERVAL = 0.5  # seconds
+# Text pasted from a listing or from Word has no-break and zero-width spaces in it.
+PASTED_SPACES = str.maketrans("\u00a0\u2009\u202f", "   ", "\u200b\ufeff\u00ad\0")
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +71,7 @@ class Agent:
         atlas = self.workspace.atlas(conversation.domain, sample=conversation.sample)
         library = self.workspace.library
         model = GeminiProse(self.gemini, library) if self.gemini else None
-        context = Context(question.strip(), conversation, library, atlas, model)
+        context = Context(question.translate(PASTED_SPACES).strip(), conversation, library, atlas, model)
         return _spaced(self._answer(context, call))
 
     def _answer(self, context: Context, call: ToolCall | None) -> Iterator[Event]:
