@@ -14,6 +14,8 @@ RUN_IN = re.compile(
     r"(?:\(?\w{1,2}[.):] |(?:Section |§ ?)?\d{1,2}(?:\.\d{1,2}){1,3}\.? )?"
     r"(?P<words>[A-Z][^.:?—]{1,70}?(?:[.:]|(?= ?(?:—|--)| [–-] ))|[A-Z][^.?]{5,140}\?)(?=[ —-])"
 )
+# "From: Fisheries Program Manager" does not put the whole memo under a heading about fish.
+MEMO_LINE = re.compile(r"(?:to|from|subject|re|date|cc|contact|prepared by):")
 UNNUMBERED = 8  # a level below any that is marked or numbered
 
 
@@ -52,11 +54,19 @@ def run_in_heading(text: str) -> int:
 
 def _could_head(line: Paragraph) -> bool:
     text = line.text
-    if line.kind != "prose" or len(text) > 130 or text[0].islower() or text[0] in "[<({":
+    if (
+        line.kind != "prose"
+        or len(text) > 130
+        or text[0].islower()
+        or text[0] in "<({"
+        or "[" in text
+    ):
         return False
     if text.endswith("?"):
         return not re.search(r"[a-z]{3}\. ", text)
     words = plain(text)
+    if MEMO_LINE.match(words):
+        return False
     if cue("placeholder").search(words) or re.search(r"\d{5}|(?:\. ?){4}", text):
         return False
     if cue("amount").search(words) and not OUTLINE.match(text):

@@ -17,6 +17,8 @@ MAX_PAGES = 1000
 SUFFIXES = PROSE_SUFFIXES
 # Some drafts print their identification number only in the page header.
 IDENTIFIER = re.compile(r"\d{5}|\d-\d+-\w")
+# Closely set paragraphs of a PDF run together: "... not be exceeded. 3.3 Soils."
+NEXT_NUMBER = re.compile(r"(?<=[a-z)]\.) (?=\d{1,2}\.\d{1,2} [A-Z][a-z])")
 
 
 def read_draft(data: bytes, name: str) -> str:
@@ -75,6 +77,7 @@ def _written(blocks: list[Block]) -> str:
     def one(block: Block) -> str:
         if block.table:
             return "\n".join(f"| {row} |" for row in block.text.splitlines())
-        return f"{'#' * min(block.level, 6)} {block.text}".lstrip()
+        text = NEXT_NUMBER.sub("\n\n", block.text) if block.page else block.text
+        return f"{'#' * min(block.level, 6)} {text}".lstrip()
 
     return "\n\n".join(map(one, blocks))

@@ -101,6 +101,8 @@ def _on_topics(asked: list[Point], review: Review, question: str) -> str:
             verdict = "The" + verdict.partition(": the")[2] if ": the" in verdict else verdict
         if point.lacking and not point.is_gap:
             verdict = f"The draft addresses most of what is asked on {point.title.lower()}."
+        if point.requirement == "page_limit" and point.status != "not_applicable":
+            verdict = f"The draft is {'over' if point.is_gap else 'within'} the page limit."
         mapped = [
             each.explanation
             for each in review.findings

@@ -8,6 +8,7 @@ from .results import Cited, Review, Spot
 CAVEAT = "This is a pre-screen, not a finding of legal sufficiency."
 LABELS = {
     "missing": "Missing",
+    "over": "Over the limit",
     "removed": "Removed law",
     "unknown": "No such section",
     "contradiction": "Contradiction",
@@ -18,7 +19,7 @@ LABELS = {
     "in_force": "In force",
     "not_applicable": "Not judged",
 }
-FAULTS = ("missing", "removed", "unknown", "contradiction", "partial")
+FAULTS = ("missing", "over", "removed", "unknown", "contradiction", "partial")
 BASES = {"required": "Required", "good_practice": "Good practice"}
 
 
@@ -47,7 +48,7 @@ def scorecard(review: Review) -> list[Entry]:
     entries = [
         Entry(
             point.requirement,
-            point.status,
+            "over" if point.requirement == "page_limit" and point.is_gap else point.status,
             point.title,
             point.explanation,
             point.fix,
