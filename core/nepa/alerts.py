@@ -2,7 +2,7 @@
 
 from ..briefing import BriefingType, Finding, Severity, Target
 from ..law.library import Library
-from .citing import cite, cited
+from .citing import advised, cite, cited
 from .next_steps import draft, refine_boundary, trim
 from .phrasing import capital
 from .resources import HABITAT, ROADLESS, WILDERNESS
@@ -49,7 +49,7 @@ def alerts(screening: Screening, library: Library) -> list[Finding]:
             what = "" if number.unit == "acre" else f"{number.label}: "
             summary = capital(f"{what}{excess.over} the {category.name} limit")
             finding = warn(summary, rule, kind="action_required")
-            finding.detail += f" {rules['splitting'].text}."
+            finding.detail += f" {advised(rules['splitting'])}"
             finding.suggested_actions = [refine_boundary(screening)]
     for verdict in screening.relied_on:
         if verdict.doubt:

@@ -17,5 +17,10 @@ def cite(library: Library, rules: Iterable[Rule | str]) -> list[Reference]:
     return list(found.values())
 
 
+def advised(rule: Rule) -> str:
+    """A rule that rests on no text in force, with a word on what it does rest on."""
+    return f"{rule.text}. {rule.caveat}."
+
+
 def cited(rule: Rule) -> str:
     return f"{rule.text} ({rule.citation})."

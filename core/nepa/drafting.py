@@ -15,10 +15,11 @@ from . import report
 from .citing import cite, cited
 from .next_steps import DRAFTS, draft
 from .phrasing import amount, capital, work_named
+from .project import ROADS
 from .resources import HABITAT
 from .screening import Screening
 from .site import layer_title
-from .tables import FOLDER, process, read_toml
+from .tables import FOLDER, process, read_toml, vocabulary
 
 BLANK = "[To complete:"
 
@@ -53,7 +54,8 @@ def write_draft(
     if not _suits(kind, screening):
         evidence.summary = f"The {DRAFTS[kind]} is not drafted. {evidence.summary}"
         return evidence
-    references = cite(library, [*brief["citations"], *(each.id for each in evidence.references)])
+    screened_under = evidence.references if brief["states_the_review"] else []
+    references = cite(library, [*brief["citations"], *(each.id for each in screened_under)])
     title, steps = DRAFTS[kind], [*evidence.steps]
     notices = [report.UNVERIFIED] if report.UNVERIFIED in evidence.notices else []
     prose: list[str] = []
@@ -121,14 +123,15 @@ def _values(screening: Screening) -> dict[str, Any]:
         "place": site.name if site else "",
         "fire": screening.fire.name if screening.fire else project.location.fire_id or "",
         "forests": survey.names("national_forests"),
+        "unstated": _unstated(screening),
         "needs": [each.need for each in project.work if each.need],
-        "facts": [fact for fact in report.facts(screening) if fact.label != "Document"],
+        "facts": [fact for fact in report.facts(screening) if fact.label != report.DOCUMENT],
         "answer": report.headline(screening) if screening.pathway else "",
         "timeline": report.timeline(screening),
         "routes": report.faster_routes(screening),
         "cautions": report.cautions(screening),
         "habitat": survey.hits(HABITAT),
-        "habitat_status": survey.extent(HABITAT),
+        "habitat_status": _found(screening, HABITAT),
         "resources": {
             resource.name: "; ".join(
                 f"{layer_title(layer)}: {_found(screening, layer)}" for layer in resource.layers
@@ -143,4 +146,16 @@ def _values(screening: Screening) -> dict[str, Any]:
 
 def _found(screening: Screening, layer: str) -> str:
     unmapped = screening.is_stated(layer) and not screening.survey.hits(layer)
-    return "present, as the planner states" if unmapped else screening.survey.extent(layer)
+    if unmapped:
+        return "present, as the planner states"
+    # "Clear" would read as a finding in a signed document, and maps omit most historic sites.
+    extent = screening.survey.extent(layer)
+    return "none mapped" if extent == "clear" else extent
+
+
+def _unstated(screening: Screening) -> list[str]:
+    """The sizes that a description of this work should give, and the project does not."""
+    project = screening.project
+    wanted = ["acres"] if any(work.cuts_trees for work in project.work) else []
+    wanted += [fact for fact, action in ROADS.items() if action in project.actions]
+    return [vocabulary().numbers[fact].label for fact in wanted if getattr(project, fact) is None]

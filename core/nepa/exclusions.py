@@ -72,6 +72,11 @@ class Verdict:
 
     @property
     def explanation(self) -> str:
+        note = self.category.status_note if self.status != "fails" else ""
+        return f"{self._outcome} {note}." if note else self._outcome
+
+    @property
+    def _outcome(self) -> str:
         match self.status:
             case "fails":
                 return f"Does not fit. {'. '.join(self.failures)}."
@@ -79,7 +84,9 @@ class Verdict:
                 return f"Available if {self.provided}."
             case "needs_fact":
                 return f"Needs a fact. Fits if {self.provided}."
-        return ". ".join(filter(None, ["Fits", *self.passed, self.doubt])) + "."
+        fits = "Fits only if finished in time" if self.doubt else "Fits"
+        fits += "" if self.category.limits else ", with no numeric limit"
+        return ". ".join(filter(None, [fits, self.doubt, *self.passed])) + "."
 
 
 def weigh(project: Project, setting: Setting) -> list[Verdict]:
@@ -102,7 +109,8 @@ def _verdict(category: Category, covers: list[str], project: Project, setting: S
         verdict.failures.append(f"It excludes {work_named(ruled_out)}")
     for layer in category.not_in:
         if layer in setting.inside:
-            verdict.failures.append(f"It cannot be used in {layer_title(layer).lower()}")
+            plain = f"It cannot be used in {layer_title(layer).lower()}"
+            verdict.failures.append(category.inferred.get(layer, plain))
         elif layer not in setting.clear_of:
             verdict.assumptions.append(f"The work is outside {layer_title(layer).lower()}")
     for limit in category.limits:
@@ -141,6 +149,8 @@ def _test_limit(verdict: Verdict, limit: Limit, project: Project, setting: Setti
         verdict.missing += unknown
     elif total:
         verdict.passed.append(f"{stated}, within the limit of {_edge(limit)}")
+    if limit.assume and not unknown and limit.allows(total):
+        verdict.assumptions.append(limit.assume)  # the three years run to the end of the work
 
 
 def _value(project: Project, fact: str, category: Category) -> float | None:

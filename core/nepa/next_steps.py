@@ -4,6 +4,7 @@ from typing import Any
 
 from ..briefing import Action, ToolCall
 from .phrasing import listed
+from .project import OTHER, OTHER_WORK
 from .resources import HABITAT, ROADLESS, WILDERNESS
 from .screening import Screening
 from .site import layer_title
@@ -18,7 +19,7 @@ DRAFTS = {
 }
 AVOIDED = (WILDERNESS, ROADLESS, HABITAT, "wetlands")
 WET = ("wetlands", "floodplains", "streams", "lakes")
-DESK_WORK = ("closure_order", "administrative_procedure", "land_management_plan")
+DESK_WORK = ("closure_order", "administrative_procedure", "land_management_plan", "plan_amendment")
 
 
 def button(action_id: str, label: str, tool: str, /, **arguments: Any) -> Action:
@@ -53,6 +54,12 @@ def refine_boundary(screening: Screening) -> Action:
 
 def next_steps(screening: Screening) -> list[Action]:
     steps = [action for layer in AVOIDED for action in trim(screening, layer)]
+    if screening.missing == [OTHER_WORK]:
+        whole = [*screening.project.proposed_actions, OTHER]
+        return [
+            button("keep_other", "Yes, include it", "screen_project", proposed_actions=whole),
+            button("drop_other", "No, screen the rest", "screen_project", other_work=[]),
+        ]
     if screening.pathway is None:
         if "temporary_road_miles" in screening.missing:
             label = "No temporary road"

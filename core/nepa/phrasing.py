@@ -20,6 +20,10 @@ def work_named(actions: Iterable[str]) -> str:
     return listed(vocabulary().actions[action].label for action in actions)
 
 
+def quoted(phrases: Iterable[str]) -> str:
+    return listed(f"“{phrase}”" for phrase in phrases)
+
+
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 

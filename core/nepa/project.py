@@ -24,6 +24,7 @@ from .tables import Work, vocabulary
 MAX_BYTES = 100_000_000  # room for a boundary of a million vertices
 MAX_CONTEXT = 20_000  # characters
 TEMPORARY_ROAD = "temporary_road_construction"
+OTHER, OTHER_WORK = "other", "other_work"  # the action, and the field that says what it is
 # Miles of road are part of the project, whether or not the list of actions names them.
 ROADS = {
     "temporary_road_miles": TEMPORARY_ROAD,
@@ -122,6 +123,7 @@ class Project(Facts):
     name: Name | None = None
     project_type: Name | None = None
     proposed_actions: Actions = []
+    other_work: Names = []  # in the user's words, since no action names it
     confirmed: Eligibilities = []
     location: Location = Location()
     upstream_context: dict[str, Any] = {}

@@ -6,10 +6,11 @@ from typing import Any
 from ..briefing import Fact, Finding, Table
 from ..law.library import Library
 from .alerts import alerts
-from .citing import cite, cited
+from .citing import advised, cite, cited
 from .exclusions import Verdict
 from .next_steps import AVOIDED, next_steps, trim
-from .phrasing import amount, capital, listed, lower, work_named
+from .phrasing import amount, capital, listed, lower, quoted, work_named
+from .project import OTHER, OTHER_WORK
 from .resources import BACKGROUND, HABITAT, ROADLESS, WILDERNESS
 from .screening import Screening
 from .site import drawing, layer_title
@@ -19,6 +20,7 @@ UNVERIFIED = (
     "The USDA categories are unverified: the library does not hold 7 CFR part 1b, so their limits "
     "come from the former 36 CFR 220.6 and later descriptions. Sync or import the rule to check."
 )
+DOCUMENT, TIMELINE, FASTER = "Document", "Timeline", "Faster route"
 OTHER_CATEGORIES = "Other USDA categories, and those adopted from other agencies, were not tested."
 
 
@@ -35,8 +37,8 @@ def report(screening: Screening, library: Library) -> Finding:
         finding.outcome, finding.result["missing"] = "needs_input", screening.missing
     elif steps := timeline(screening):
         rows = [[step.step, f"{step.text}.", step.citation] for step in steps]
-        rows += [["Faster route", f"{r.text}.", r.citation] for r in faster_routes(screening)]
-        finding.tables.append(Table(title="Timeline", columns=["Step", "Time", "Under"], rows=rows))
+        rows += [[FASTER, f"{r.text}.", r.citation] for r in faster_routes(screening)]
+        finding.tables.append(Table(title=TIMELINE, columns=["Step", "Time", "Under"], rows=rows))
     if is_unverified(screening, library):
         finding.notices.append(UNVERIFIED)
     finding.tables = [table for table in finding.tables if table.rows]
@@ -101,11 +103,19 @@ def headline(screening: Screening) -> str:
             answer += " The work must stay out of wilderness."
         elif screening.is_inside(WILDERNESS):
             answer += " The Wilderness Act also limits work here."
+    whole_sector = screening.is_measured and screening.site and screening.site.kind == "sector"
+    if whole_sector and any(verdict.excesses for verdict in screening.obstacles):
+        answer += " That is the whole sector: give the acres to be treated, if fewer."
     return answer
 
 
 def _answer(screening: Screening) -> str:
     match screening.pathway:
+        case None if screening.missing == [OTHER_WORK]:
+            return (
+                f"Does the project include {quoted(screening.project.other_work)}? SiteCite does "
+                "not recognise that work, and an exclusion must cover every part."
+            )
         case None:
             asked = " ".join(vocabulary().numbers[fact].question for fact in screening.missing)
             hinges = [f"{v.category.title} fits if {v.provided}." for v in screening.awaited]
@@ -119,6 +129,8 @@ def _answer(screening: Screening) -> str:
                 f"Barred as bounded: {screening.site.name} overlaps {where}, where the "
                 f"Wilderness Act does not allow {forbidden}."
             )
+        case "EIS" if screening.eis_rule and not screening.project.significant_effects:
+            return cited(screening.eis_rule)
         case "EIS":
             return (
                 "An environmental impact statement is needed, as significant effects are foreseen."
@@ -132,26 +144,33 @@ def _answer(screening: Screening) -> str:
             return f"{fit}: {titles}, if there is no extraordinary circumstance."
     if screening.available_if and not screening.obstacles:
         titles = listed(v.category.title for v in screening.available_if if v.unconfirmed)
+        titles = listed([titles, *(v.category.title for v in screening.alternatives)], "or")
         return f"An environmental assessment is needed, unless the project qualifies for {titles}."
-    reasons = [_shortfall(verdict) for verdict in screening.obstacles]
-    if not reasons:
-        return f"An environmental assessment is needed: no exclusion covers {_left(screening)}."
+    reasons = [_shortfall(verdict, screening) for verdict in screening.obstacles]
+    explained = {action for verdict in screening.obstacles for action in verdict.covers}
+    if left := [action for action in screening.uncovered if action not in explained]:
+        reasons.append(f"no exclusion tested covers {_named(screening, left)}")
     return f"An environmental assessment is needed: {'; '.join(reasons)}."
 
 
-def _shortfall(verdict: Verdict) -> str:
+def _shortfall(verdict: Verdict, screening: Screening) -> str:
     if verdict.excesses:
         return f"{lower(verdict.excesses[0].text)} for {verdict.category.title}"
-    return f"{verdict.category.title} does not fit ({lower(verdict.failures[0])})"
+    work = work_named(action for action in verdict.covers if action in screening.uncovered)
+    which = f"for {work}, " if len(screening.project.actions) > 1 else ""
+    return f"{which}{verdict.category.title} does not fit ({lower(verdict.failures[0])})"
 
 
-def _left(screening: Screening) -> str:
-    return work_named(screening.uncovered)
+def _named(screening: Screening, actions: list[str]) -> str:
+    other = quoted(screening.project.other_work)
+    return listed(other if a == OTHER and other else work_named([a]) for a in actions)
 
 
 def facts(screening: Screening) -> list[Fact]:
     project, site = screening.project, screening.site
-    shown = {"Work": capital(work_named(project.actions))}
+    shown = {"Work": capital(_named(screening, project.actions))}
+    if project.other_work and OTHER not in project.actions:
+        shown["Not recognised, so not screened"] = quoted(project.other_work)
     if site:
         shown["Site"] = capital(site.name)
         if site.kind == "fire":
@@ -167,7 +186,7 @@ def facts(screening: Screening) -> list[Fact]:
         labels = (vocabulary().eligibilities[name].label for name in project.confirmed)
         shown["Confirmed"] = capital("; ".join(labels))
     if document := screening.document:
-        shown["Document"] = document.text
+        shown[DOCUMENT] = document.text
     return [Fact(label=label, value=value) for label, value in shown.items()]
 
 
@@ -182,7 +201,14 @@ def candidates_table(screening: Screening) -> Table:
 
 
 def timeline(screening: Screening) -> list[Step]:
-    return [step for step in process().timeline if screening.pathway in step.pathways]
+    subjects = {None, *("plan" if work.is_plan else "project" for work in screening.project.work)}
+    steps = (step for step in process().timeline if screening.pathway in step.pathways)
+    actions = set(screening.project.actions)
+    return [
+        step
+        for step in steps
+        if step.subject in subjects and (not step.actions or actions.intersection(step.actions))
+    ]
 
 
 def faster_routes(screening: Screening) -> list[Route]:
@@ -202,6 +228,9 @@ def cautions(screening: Screening) -> list[Rule]:
             applying += [rules["wilderness"], rules["wilderness_control"]]
     if screening.meets_roadless_rule:
         applying.append(rules["roadless"])
+    state = screening.fire.properties.get("state") if screening.fire else None
+    if screening.touches(ROADLESS) and state in (None, "", "CO", "Colorado"):
+        applying.append(rules["colorado"])
     if screening.touches(HABITAT):
         applying.append(rules["consultation"])
     return applying
@@ -215,6 +244,7 @@ def authorities(screening: Screening) -> list[Rule | str]:
         *screening.relied_on,
         *screening.obstacles,
         *screening.available_if,
+        *screening.alternatives,
         *screening.awaited,
     ]
     deciding: list[Rule | str] = [verdict.category.citation for verdict in tested]
@@ -224,7 +254,7 @@ def authorities(screening: Screening) -> list[Rule | str]:
         case "EA":
             deciding += [rules["level"], process().documents["EA"]]
         case "EIS":
-            deciding = [rules["significant"], process().documents["EIS"]]
+            deciding = [screening.eis_rule or rules["significant"], process().documents["EIS"]]
     return [*deciding, *cautions(screening), *faster_routes(screening)]
 
 
@@ -237,6 +267,8 @@ def is_unverified(screening: Screening, library: Library) -> bool:
 def _advice(screening: Screening) -> list[str]:
     rules, survey = process().rules, screening.survey
     lines = [cited(rule) for rule in cautions(screening)]
+    if screening.missing == [OTHER_WORK]:
+        lines.append("If it is a kind of work on the Screen form, say which.")
     lines += [work.note for work in screening.project.work if work.note]
     if screening.pathway == "EA":
         for verdict in screening.available_if:
@@ -247,7 +279,7 @@ def _advice(screening: Screening) -> list[str]:
                 "All the cutting counts toward each harvest limit: they cannot be stacked."
             )
         if any(verdict.excesses for verdict in screening.obstacles):
-            lines.append(f"{rules['splitting'].text}.")
+            lines.append(advised(rules["splitting"]))
         lines.append(f"{cited(rules['level'])} {OTHER_CATEGORIES}")
     if routes := listed(route.citation for route in faster_routes(screening)):
         lines.append(
@@ -276,7 +308,7 @@ def _steps(screening: Screening) -> list[str]:
     steps += [f"Tested {v.category.title}. {v.explanation}" for v in screening.verdicts]
     steps += [f"{v.category.id} covers {work_named(v.covers)}." for v in screening.relied_on]
     if screening.pathway == "EA":
-        steps.append(f"No available exclusion covers {_left(screening)}.")
+        steps.append(f"No available exclusion covers {_named(screening, screening.uncovered)}.")
     return steps
 
 

@@ -8,7 +8,7 @@ from ..geo.atlas import Atlas
 from ..geo.feature import Feature
 from .exclusions import PAPERWORK, Setting, Verdict, cover, weigh
 from .phrasing import amount, capital, work_named
-from .project import ROADS, Project
+from .project import OTHER_WORK, ROADS, Project
 from .resources import ROADLESS, STATED_AS, WILDERNESS, Survey
 from .site import Site, fire_at, layer_title, survey
 from .tables import Pathway, Rule, process, vocabulary
@@ -46,7 +46,15 @@ class Screening:
 
     @property
     def missing(self) -> list[str]:
+        if self.pathway is None and self.project.other_work:
+            return [OTHER_WORK]
         return list(dict.fromkeys(fact for verdict in self.awaited for fact in verdict.missing))
+
+    @property
+    def eis_rule(self) -> Rule | None:
+        names = [work.needs_eis for work in self.project.work if work.needs_eis]
+        names += ["significant"] if self.project.significant_effects else []
+        return process().rules[names[0]] if names else None
 
     @property
     def forbidden_in_wilderness(self) -> list[str]:
@@ -78,6 +86,13 @@ class Screening:
     def uncovered(self) -> list[str]:
         open_to = [v for v in self.verdicts if v.status in ("fits", "needs_fact")]
         return [a for a in self.project.actions if not any(a in v.covers for v in open_to)]
+
+    @property
+    def alternatives(self) -> list[Verdict]:
+        """Other categories on offer, each of which would cover all that is left."""
+        offered = (v for v in self.verdicts if v.status == "available_if" and self.available_if)
+        left = set(self.uncovered)
+        return [v for v in offered if v not in self.available_if and left <= set(v.covers)]
 
     @property
     def obstacles(self) -> list[Verdict]:
@@ -131,8 +146,10 @@ def screen(
         screening.notices += site.notes
         _settle_acres(screening, site)
     if project.actions:
-        screening.verdicts = weigh(screening.project, _setting(screening, today or date.today()))
+        setting = _setting(screening, today or date.today())
+        screening.verdicts = weigh(screening.project, setting)
         _decide(screening)
+        _check_months(screening, setting)
         _list_assumptions(screening)
     return screening
 
@@ -187,15 +204,27 @@ def _decide(screening: Screening) -> None:
     actions, verdicts = screening.project.actions, screening.verdicts
     if screening.forbidden_in_wilderness and screening.is_inside(WILDERNESS):
         screening.pathway = "barred"
-    elif screening.project.significant_effects:
+    elif screening.eis_rule:
         screening.pathway = "EIS"
     elif chosen := cover(actions, verdicts):
-        screening.pathway, screening.relied_on = "CE", chosen
+        if not screening.project.other_work:  # which no category has been shown to cover
+            screening.pathway, screening.relied_on = "CE", chosen
     elif chosen := cover(actions, verdicts, "needs_fact"):
         screening.awaited = [verdict for verdict in chosen if verdict.missing]
     else:
         screening.pathway = "EA"
         screening.available_if = cover(actions, verdicts, "available_if")
+
+
+def _check_months(screening: Screening, setting: Setting) -> None:
+    stated = screening.project.months_since_fire
+    limits = (limit for verdict in screening.relied_on for limit in verdict.category.limits)
+    matters = any("months_since_fire" in limit.facts for limit in limits)
+    if matters and stated is not None and stated < setting.months_at_least - 1:
+        screening.notices.append(
+            f"The map dates the fire to {setting.fire_year}, which is more than the "
+            f"{amount(stated, 'month')} stated. The stated figure was tested."
+        )
 
 
 def _list_assumptions(screening: Screening) -> None:
@@ -213,8 +242,10 @@ def _list_assumptions(screening: Screening) -> None:
             if getattr(project, f"{kind}_road_miles") is None
             and ROADS[f"{kind}_road_miles"] not in project.actions
         ]
-        if unbuilt:
+        if unbuilt and not all(work.is_plan for work in project.work):
             assumed.append(f"No new {' or '.join(unbuilt)} road is built")
+        if project.herbicide:
+            assumed.append("The herbicide serves this work, and is not a treatment of its own")
     cuts = any(work.cuts_trees for work in project.work) and project.commercial is None
     if cuts and screening.pathway != "barred" and screening.is_inside(WILDERNESS):
         assumed.append("The trees cut in wilderness are not sold, which would bar the work")

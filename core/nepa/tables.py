@@ -26,6 +26,8 @@ class Work(Row):
     sold: bool = False
     cuts_trees: bool = False
     builds_road: bool = False
+    is_plan: bool = False
+    needs_eis: str = ""
 
 
 class Number(Row):
@@ -92,6 +94,7 @@ class Category(Row):
     supports: tuple[str, ...] = ()
     not_with: tuple[str, ...] = ()
     not_in: tuple[str, ...] = ()
+    inferred: dict[str, str] = {}
     limits: tuple[Limit, ...] = ()
     conditions: tuple[Condition, ...] = ()
     eligibility: tuple[Requirement, ...] = ()
@@ -104,11 +107,14 @@ class Category(Row):
 class Rule(Row):
     text: str
     citation: str
+    caveat: str = ""
     states: tuple[str, ...] = ()
 
 
 class Step(Rule):
     step: str
+    actions: tuple[str, ...] = ()
+    subject: Literal["project", "plan"] | None = None
     pathways: tuple[Pathway, ...]
 
 

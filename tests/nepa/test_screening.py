@@ -142,7 +142,8 @@ def test_a_deciding_number_is_asked_for(screened, actions, facts, missing):
 
 
 def test_every_kind_of_work_at_once_is_screened(screened):
-    assert screened(" ".join(vocabulary().actions), acres=5).result["pathway"] == "EA"
+    actions = [name for name, work in vocabulary().actions.items() if not work.needs_eis]
+    assert screened(" ".join(actions), acres=5).result["pathway"] == "EA"
 
 
 def test_eligibility_is_offered_and_restrictions_are_assumed(screened):
@@ -224,3 +225,88 @@ def test_cedar_creek_on_the_real_layers(loaded):
     assert [e["status"] for e in overlaps if e["layer"] == "critical_habitat"] == ["not_checked"]
     assert finding.result["pathway"] == "EA"
     assert len(finding.model_dump_json()) < 400_000
+
+
+def why(finding, category):
+    return next(each["why"] for each in finding.result["candidates"] if category in each["id"])
+
+
+def steps(finding):
+    [timeline] = [table for table in finding.tables if table.title == "Timeline"]
+    return {citation: text for _, text, citation in timeline.rows}
+
+
+def test_a_plan_revision_needs_an_eis_and_follows_the_planning_rule(screened):
+    revision = screened("land_management_plan")
+    assert revision.result["pathway"] == "EIS"
+    assert "36 CFR 219.7(c)(1)" in revision.summary
+    amendment = screened("plan_amendment")
+    assert short(amendment.result) == ["38d"]
+    for finding in (revision, amendment):
+        assert "36 CFR 219.16(a)(2)" in steps(finding)
+        assert not any("218" in citation for citation in steps(finding))
+
+
+def test_the_colorado_rule_is_named_unless_the_site_is_elsewhere(screened):
+    assert "294.45(a)" in screened(SALVAGE, acres=900, in_roadless_area=True).detail
+    assert "294.45(a)" not in screened(SALVAGE, "SU-4").detail
+
+
+@pytest.mark.parametrize(
+    ("action", "facts", "words"),
+    [
+        ("post_fire_rehabilitation", {}, "unlikely to recover"),
+        ("post_fire_rehabilitation", {"months_since_fire": 30}, "finished within 3 years"),
+        ("special_use_reissue", {}, "facilities do not change"),
+        ("special_use_reissue", {}, "scope or magnitude"),
+        ("sagebrush_habitat_restoration", {}, "benefits both"),
+        ("sagebrush_habitat_restoration", {}, "whichever is first"),
+        ("silvicultural_assessment", {}, "No adjacent area"),
+    ],
+)
+def test_each_condition_is_listed(screened, action, facts, words):
+    finding = screened(action, acres=90, confirmed=list(vocabulary().eligibilities), **facts)
+    assert words in " ".join(finding.result["assumptions"])
+
+
+def test_only_stated_months_fail_the_three_years(screened):
+    rehabilitation = "post_fire_rehabilitation"
+    assert screened(rehabilitation, "SU-1").result["pathway"] == "CE"
+    assert screened(rehabilitation, "SU-1", months_since_fire=37).result["pathway"] == "EA"
+    assert "fire to 2022" in screened(rehabilitation, "SU-1", months_since_fire=9).notices[0]
+
+
+@pytest.mark.parametrize(
+    ("action", "designation", "pathway"),
+    [
+        ("fuel_break", "designated_by_2021", "CE"),
+        ("fuel_break", "designated_area", "EA"),
+        ("sagebrush_habitat_restoration", "designated_by_december_2018", "CE"),
+        ("sagebrush_habitat_restoration", "designated_by_2021", "EA"),
+    ],
+)
+def test_each_statute_has_its_own_designation_date(screened, action, designation, pathway):
+    confirmed = ["collaborative_process", designation]
+    finding = screened(action, acres=2900, fuel_break_width_feet=99, confirmed=confirmed)
+    assert finding.result["pathway"] == pathway
+
+
+def test_what_the_text_does_not_say_is_marked(screened):
+    assert "an inference" in why(screened("fuel_break", in_roadless_area=True), "6592b")
+    assert "only orders" in why(screened("sagebrush_habitat_restoration"), "6591e")
+    assert "former NEPA handbook" in screened(SALVAGE, acres=900).detail
+
+
+def test_the_timeline_has_its_exceptions_and_extensions(screened):
+    salvage = steps(screened(SALVAGE, acres=900))
+    assert all("HFRA" in salvage[f"36 CFR 218.{each}"] for each in ("21", "25(a)(1)", "26"))
+    assert "120 days" in salvage["50 CFR 402.13(c)(2)"]
+    assert "extended" in salvage["50 CFR 402.14(e)"]
+    assert "right-of-way" in salvage["42 U.S.C. 4336a(g)(1)(B)"]
+    assert "36 CFR 800.1(c)" in salvage
+    assert "36 CFR 218.32" not in salvage
+    assert "36 CFR 218.32" in steps(screened("restoration_thinning", acres=9000))
+
+
+def test_every_route_on_offer_is_named(screened):
+    assert "6592b" in screened("fuel_break", acres=500).summary

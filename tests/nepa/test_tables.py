@@ -74,7 +74,9 @@ def test_the_tables_name_only_what_exists():
     known, layers = vocabulary(), {entry.name for entry in catalogue().of("nepa")}
     assert {*known.numbers, *known.flags} == set(Facts.model_fields)
     assert {action for each in categories() for action in each.covers} | {
-        "temporary_road_construction"
+        "temporary_road_construction",
+        "land_management_plan",
+        "other",
     } == set(known.actions)
     for each in categories():
         assert {*each.supports, *each.after_fire, *each.not_with} <= set(known.actions)
