@@ -135,10 +135,83 @@ def test_a_road_of_no_stated_kind_is_asked_about(fresh):
     assert chat.say("temporary").result["pathway"] == "EA"
 
 
-def test_work_that_was_not_understood_is_not_passed_over(fresh):
-    briefing = Chat(fresh).say("salvage 200 acres and build a gravel pit, no roads")
-    assert "Only the work listed" in briefing.content.notices[0]
-    assert briefing.proof_layer.confidence < 0.75
+@pytest.mark.parametrize(
+    ("message", "work"),
+    [
+        ("salvage 200 acres and build a gravel pit, no roads", "build a gravel pit"),
+        ("salvage 100 acres, gravel pit, no roads", "gravel pit"),
+        ("salvage 100 acres with a zip line", "a zip line"),
+        ("salvage 100 acres plus aerial seeding", "aerial seeding"),
+        ("Salvage 100 acres. We will reintroduce beavers.", "reintroduce beavers"),
+        ("Can we host a festival and salvage 100 acres?", "host a festival"),
+        ("Can we fix 2 miles of trail and pave the road?", "pave the road"),
+        ("salvage 90 acres, no roads, and some road work", "some road work"),
+        ("Salvage 90 acres. We are digging a pond too", "digging a pond too"),
+    ],
+)
+def test_work_that_is_not_recognised_holds_back_an_exclusion(fresh, message, work):
+    briefing = Chat(fresh).say(message)
+    assert briefing.result["missing"] == ["other_work"]
+    assert f"“{work}”" in briefing.content.summary
+
+
+@pytest.mark.parametrize(
+    "description",
+    [
+        "mostly Douglas fir, tractor ground",
+        "near the gravel pit",
+        "and the bridge is out",
+        "no fence or pond",
+        "along a ridge and saddle",
+        "there is a creek and a cabin",
+    ],
+)
+def test_a_description_is_not_taken_for_work(fresh, description):
+    assert Chat(fresh).say(f"salvage 90 acres, no roads, {description}").result["pathway"] == "CE"
+
+
+def test_unrecognised_work_is_remembered_until_it_is_settled(fresh):
+    chat = Chat(fresh)
+    both = chat.say("salvage 100 acres and spray weeds and open a gravel pit")
+    assert both.result["pathway"] == "EA"
+    assert "weed treatment" in both.content.summary
+    assert any("open a gravel pit" in fact.value for fact in both.content.facts)
+    assert chat.say("drop the weed spraying", "no roads").result["missing"] == ["other_work"]
+    assert not chat.say("Draft the FANEC").content.attachments
+    assert "covers “open a gravel pit”" in chat.press("keep_other").content.summary
+    assert chat.say("forget the gravel pit").result["draft"] == "fanec"
+    assert chat.say("we will also dig a pond", "no").result["pathway"] == "CE"
+    renamed = chat.say("and mulch the slopes", "that is erosion control")
+    assert renamed.result["proposed_actions"] == ["salvage_logging", "post_fire_rehabilitation"]
+
+
+def test_earlier_work_is_never_set_aside_unsaid(fresh):
+    chat = Chat(fresh)
+    added = chat.say("salvage 90 acres, no roads", "and repair the trail")
+    assert added.result["proposed_actions"] == ["salvage_logging", "trail_repair"]
+    assert "salvage logging" in chat.say("Can we replant 900 acres?").content.notices[0]
+
+
+def test_the_screening_answers_questions_about_itself(fresh):
+    chat = Chat(fresh)
+    chat.say("salvage 300 acres, no roads")
+    assert "36 CFR 218.21" in chat.say("What's the quickest way?").content.summary
+    assert chat.say("Can we do half now and half later?").content.summary.startswith("Do not")
+    assert chat.say("go back to 230").result["acres"] == 230
+    assert "dead or dying" in chat.say("What did you assume?").content.summary
+    assert "FANEC" in chat.say("Do I have to write anything?").content.summary
+    assert chat.say("What is a FANEC?", "Can you make one?").result["draft"] == "fanec"
+    for question in ("How fast must the Service answer?", "Are goshawks also protected?"):
+        assert "candidates" not in chat.say(question).result
+
+
+def test_a_draft_on_the_sample_says_so_and_leaves_unknown_sizes_blank(fresh):
+    chat = Chat(fresh, "NW-4")
+    chat.say("salvage 400 acres and reconstruct the road")
+    body = chat.say("Write the EA outline").content.attachments[0].body
+    assert "generated sample" in body
+    assert "| Road reconstructed | **[To complete" in body
+    assert ": clear" not in body
 
 
 def test_one_units_numbers_do_not_follow_the_user_to_the_next(fresh):

@@ -8,13 +8,14 @@ from ...geo.feature import Feature
 from ...law.citation import find_citations
 from ...nepa.citing import cite
 from ...nepa.next_steps import button
-from ...nepa.phrasing import work_named
+from ...nepa.phrasing import quoted, work_named
 from ...nepa.project import ROADS, parse_json
 from ...nepa.tables import process
 from ..planner import Plan
 from ..tool import Context
 from ..tools.nepa_notes import Notes, usual_work
 from .nepa_facts import name_the_road, screening_arguments
+from .nepa_follow_ups import draft_meant, focused, topic_of
 from .nepa_intent import (
     asks_overlaps,
     asks_to_close,
@@ -30,15 +31,11 @@ from .nepa_intent import (
 from .nepa_reading import BRIEF, Reading, read
 from .review import review_call
 
-PARTLY_UNDERSTOOD = 0.3  # a relevance that always puts the answer below the confidence threshold
 INTRODUCTION = (
     "Ask about NEPA, consultation or objections. To screen a project, click its site and describe "
     "the work, such as “salvage 200 acres with half a mile of temporary road”."
 )
-ONLY_LISTED = (
-    "Only the work listed above was understood and screened. Anything else to be built is part of "
-    "the same project: add it with the Screen form."
-)
+SEPARATE = "Screened as a new project. If it goes with {}, name all the work together."
 SUGGESTED = {
     None: [
         "Can I salvage 420 acres?",
@@ -95,8 +92,11 @@ def plan(context: Context) -> Plan:
         return Finding.asking(INTRODUCTION, *notes.waiting or ["question"], type="status_update")
     if asks_to_split(reading, underway):
         return _against_splitting(context, underway)
-    if kind := draft_wanted(reading, on_law):
+    earlier = context.conversation.turns[-1].question if context.conversation.turns else ""
+    if kind := draft_wanted(reading, on_law) or draft_meant(reading, earlier, notes):
         return (yield from _after_screening(reading, notes, "draft_document", kind=kind))
+    if not on_law and (topic := topic_of(reading, notes)):
+        return focused((yield from _call("screen_project")), topic)
     if (site or where) and asks_to_trim(reading, on_site, on_law):
         avoid = reading.layers[0]
         return (yield from _after_screening(reading, notes, "trim_boundary", avoid=avoid))
@@ -105,10 +105,12 @@ def plan(context: Context) -> Plan:
     if reading.actions == ["closure_order"] and asks_to_close(reading, on_site, on_law):
         return (yield from _call("closure_authority"))
     if is_request(reading, on_site, on_law) or continues(reading, notes, on_law):
-        finding = yield from _call("screen_project", **screening_arguments(reading, notes))
-        if reading.has_unknown_work:
-            finding.notices.insert(0, ONLY_LISTED)
-            finding.relevance = PARTLY_UNDERSTOOD
+        arguments = screening_arguments(reading, notes)
+        finding = yield from _call("screen_project", **arguments)
+        if arguments.get("start_over") and not reading.says("restart"):
+            finding.notices.insert(0, SEPARATE.format(work_named(notes.project.proposed_actions)))
+        if unread := quoted(reading.leftovers.unread):
+            finding.notices.insert(0, f"Read as background, not as work to screen: {unread}.")
         draft = Notes.of(context.conversation).draft
         if draft and finding.outcome == "answered":
             drafted = yield from _call("draft_document", kind=draft)
@@ -126,7 +128,8 @@ def _call(tool: str, /, **arguments: Any) -> Plan:
 
 def _after_screening(reading: Reading, notes: Notes, tool: str, **arguments: Any) -> Plan:
     """Take in any work, numbers or site that the message gives, and then do what it asks."""
-    if reading.actions or reading.numbers or reading.has_size or reading.sites:
+    described = reading.actions or reading.leftovers.work or reading.numbers or reading.has_size
+    if described or reading.sites:
         screened = yield from _call("screen_project", **screening_arguments(reading, notes))
         if screened.outcome == "failed" or "location" in screened.result.get("missing", []):
             return screened
@@ -182,7 +185,9 @@ def _look_up(context: Context, reading: Reading, notes: Notes) -> Plan:
     arguments = {"about": " ".join(about)[:1000].strip()} if any(about) else {}
     finding = yield from _call("query_rag", query=context.question, **arguments)
     work = [action for action in reading.actions if action not in ROADS.values()]
-    if work and finding.outcome == "answered":
+    if work and finding.outcome == "not_found" and reading.says("review") and reading.says("own"):
+        return (yield from _call("screen_project", **screening_arguments(reading, notes)))
+    if work and finding.outcome != "failed":
         label = f"Screen {work_named(work)}"
         offer = button("screen", label, "screen_project", proposed_actions=work)
         finding.suggested_actions = [*finding.suggested_actions, offer]

@@ -1,7 +1,8 @@
 """What a message asks for. When in doubt, it is a question about the law."""
 
+from ...nepa.project import OTHER_WORK
 from ..tools.nepa_notes import Notes
-from .nepa_facts import bare_answers
+from .nepa_facts import bare_answers, drops_other_work, keeps_other_work
 from .nepa_reading import BRIEF, Reading
 
 POLITE = {"please", "now", "ok", "then", "next", "lets", "greeting", "me", "you", "permission"}
@@ -41,7 +42,9 @@ def asks_to_split(reading: Reading, underway: bool) -> bool:
     about_limit = not reading.says("law") and (
         reading.says("review", "limit") or (underway and reading.says("permission", "what_if"))
     )
-    return reading.says("split") and reading.is_question and bool(about_work or about_limit)
+    proposes = reading.is_question or (underway and not reading.says("no"))
+    about_limit |= underway and not (reading.is_question or reading.says("law"))
+    return reading.says("split") and proposes and bool(about_work or about_limit)
 
 
 def draft_wanted(reading: Reading, on_law: bool) -> str | None:
@@ -81,7 +84,9 @@ def is_request(reading: Reading, on_site: bool, on_law: bool) -> bool:
     if reading.items and reading.says("screen") and not on_law:
         return on_site or not reading.is_question or bool(reading.actions)
     asks_review = reading.says("review") or "ea_outline" in reading.all("draft")
-    works = bool(reading.actions) or (on_site and bool(reading.all("verb")))
+    works = bool(reading.actions) or (
+        on_site and bool(reading.all("verb") or reading.leftovers.work)
+    )
     if on_law:
         return works and reading.says("review") and reading.says("own") and reading.has_size
     if works and reading.has_size:
@@ -95,11 +100,22 @@ def is_request(reading: Reading, on_site: bool, on_law: bool) -> bool:
         return (
             not reading.is_question or asks_review or reading.says("permission", "what_if", "plan")
         )
+    if works and reading.says("review") and _opens_with_own_work(reading):
+        return True
     if works:
         return reading.says("plan") and (asks_review or not reading.is_question)
     if reading.acres_by_work:
         return not reading.is_question or (on_site and reading.says("permission"))
+    if on_site and reading.says("what_if") and set(reading.all("word")) <= {"unit", "sector"}:
+        return not (reading.layers or reading.all("object"))  # "What about this one?"
     return asks_review and on_site and len(reading.items) <= BRIEF + 2
+
+
+def _opens_with_own_work(reading: Reading) -> bool:
+    """ "We are revising our forest plan. What level of review?"."""
+    items = reading.items
+    first = items[: next((at for at, item in enumerate(items) if item.value == "."), 0)]
+    return bool(first) and first[0].is_cue("own") and any(i.kind == "action" for i in first)
 
 
 def continues(reading: Reading, notes: Notes, on_law: bool) -> bool:
@@ -111,11 +127,18 @@ def continues(reading: Reading, notes: Notes, on_law: bool) -> bool:
     shrugs = notes.waiting and reading.says("unsure") and not reading.is_question
     if shrugs or bare_answers(reading, notes):
         return True
+    if OTHER_WORK in notes.waiting and (keeps_other_work(reading) or drops_other_work(reading)):
+        return True
+    if any(map(reading.leftovers.denies, notes.project.other_work)):
+        return True
+    if reading.leftovers.work and reading.says("add") and reading.says("permission"):
+        return True
     if reading.has_size:
         return (
             len(reading.items) <= BRIEF or not reading.is_question or reading.says("own", "what_if")
         )
     news = reading.facts or reading.actions or reading.dropped or reading.sites
+    news = news or reading.leftovers.work
     return bool(news) and (not reading.is_question or reading.says("what_if", "correct"))
 
 

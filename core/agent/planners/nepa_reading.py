@@ -11,7 +11,8 @@ from ...geo.measure import METRES_PER_MILE
 from ...nepa.project import ROADS, TEMPORARY_ROAD
 from ...nepa.resources import STATED_AS
 from ...nepa.tables import vocabulary
-from .nepa_words import Item, items_of, wording
+from .nepa_leftovers import Leftovers, leftovers_of
+from .nepa_words import Item, is_among, items_of, wording
 
 BRIEF = 7  # words; a message this short leans on the one before it
 REACH = 5  # how many words apart a number or verb may be from what it describes
@@ -40,6 +41,7 @@ class Reading:
     has_length: bool = False  # "5 miles of trail": a size, though no limit turns on it
     loose: list[Item] = field(default_factory=list)  # numbers tied to nothing; `value` is the unit
     sites: list[str] = field(default_factory=list)
+    leftovers: Leftovers = field(default_factory=Leftovers)
 
     def says(self, *cues: str) -> bool:
         return any(item.is_cue(*cues) for item in self.items)
@@ -56,17 +58,6 @@ class Reading:
     def has_size(self) -> bool:
         sizes = (value for name, value in self.numbers.items() if name != "months_since_fire")
         return bool(self.acres_by_work or self.acres_change or self.has_length or any(sizes))
-
-    @property
-    def has_unknown_work(self) -> bool:
-        """Something is to be built, such as a gravel pit, that no action follows to name."""
-        items = self.items
-        return any(
-            all(each.kind not in ("action", "object") for _, each in around)
-            for at, item in enumerate(items)
-            if item == Item("verb", "build")
-            for around in [(*_clause(items, at, -1, 1), *_clause(items, at, 1, 8))]
-        )
 
     @property
     def facts(self) -> dict[str, Any]:
@@ -92,6 +83,7 @@ def read(message: str, atlas: Atlas) -> Reading:
     for at in range(len(items)):
         _read_quantity(reading, at)
     reading.actions = list(dict.fromkeys(reading.actions))
+    reading.leftovers = leftovers_of(items)
     reading.sites = _sites(message, items, atlas)
     return reading
 
@@ -115,16 +107,22 @@ def _with_pairs(items: list[Item]) -> list[Item]:
     paired = list(items)
     for at, item in enumerate(items):
         if item.kind == "object":
-            follows = [each for _, each in _clause(items, at, 1, 1) if each.kind == "verb"]
-            precedes = [each for _, each in _clause(items, at, -1, 8) if each.kind == "verb"]
+            follows = [each for _, each in _clause(items, at, 1, 1) if _is_verb(each)]
+            precedes = [each for _, each in _clause(items, at, -1, 8) if _is_verb(each)]
             for verb in (*follows, *precedes[:1]):
                 if action := wording()["pairs"].get(f"{verb.value} {item.value}"):
-                    paired[at] = Item("action", action)
+                    paired[at] = Item("action", action, text=item.text)
                     break
             # "Build no roads" rules out both kinds; "no road construction" does too.
             if paired[at].value == "road_construction" and _is_denied(items, at):
                 paired[at] = item
     return paired
+
+
+def _is_verb(item: Item) -> bool:
+    """An unknown one too: in "fix the trail and pave the road", the road is not being fixed."""
+    unknown = item.kind == "word" and is_among(item, "verbs")
+    return unknown or item.kind == "verb" or item == Item("flag", "herbicide")
 
 
 def _is_denied(items: list[Item], at: int) -> bool:

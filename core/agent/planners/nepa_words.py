@@ -1,7 +1,7 @@
 """A message as a row of known phrases and numbers, by the tables in data/nepa/wording.toml."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -25,6 +25,7 @@ class Item:
     kind: str  # a table of phrases, or "number", "id", "stop" or "word"
     value: str
     number: float = 0
+    text: str = field(default="", compare=False)  # as typed, in lower case
 
     def is_cue(self, *names: str) -> bool:
         return self.kind == "cue" and self.value in names
@@ -54,6 +55,16 @@ def _phrases() -> dict[tuple[str, ...], Item]:
     }
 
 
+@cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(_stems(wording()["leftovers"][name].split()))
+
+
+def is_among(item: Item, name: str) -> bool:
+    """Whether its first word is in one of the lists under [leftovers]."""
+    return not _listed(name).isdisjoint(_stems(item.text.split()[:1]))
+
+
 def items_of(message: str) -> list[Item]:
     tokens = list(TOKEN.finditer(" ".join(message.translate(PLAIN).lower().split())))
     words = [token.group() for token in tokens]
@@ -70,7 +81,9 @@ def items_of(message: str) -> list[Item]:
             items.append(Item("number", words[at], _figure(words[at])))
         else:
             items.append(Item(tokens[at].lastgroup or "word", words[at]))
-        at += max(spelled, size, 1)
+        length = max(spelled, size, 1)
+        items[-1] = replace(items[-1], text=" ".join(words[at : at + length]))
+        at += length
     return items
 
 

@@ -15,7 +15,17 @@ from ...nepa import closures
 from ...nepa.comparison import snapshot
 from ...nepa.next_steps import button
 from ...nepa.phrasing import amount, capital, listed
-from ...nepa.project import ROADS, Actions, Eligibilities, Facts, Location, Project, parse_project
+from ...nepa.project import (
+    OTHER,
+    ROADS,
+    Actions,
+    Eligibilities,
+    Facts,
+    Location,
+    Names,
+    Project,
+    parse_project,
+)
 from ...nepa.report import overlaps_report
 from ...nepa.resources import ROADLESS, STATED_AS, WILDERNESS
 from ...nepa.screening import screen
@@ -55,6 +65,11 @@ class Proposal(Facts, Place):
         default=None,
         description="All of the work; replaces the earlier list. Any of: "
         + ", ".join(vocabulary().actions),
+    )
+    other_work: Names | None = Field(
+        default=None,
+        description="Any work that no action names, in the user's words. Never leave work out. "
+        "Replaces the earlier list, so [] when the user drops it.",
     )
     confirmed: Eligibilities = Field(
         default=[],
@@ -97,6 +112,8 @@ def _merged(project: Project, arguments: Proposal) -> Project:
     if arguments.acres is not None:
         stated.setdefault("harvest_acres", None)
     actions = arguments.proposed_actions or project.proposed_actions
+    if arguments.other_work == []:
+        actions = [each for each in actions if each != OTHER]
     for fact, action in ROADS.items():
         newly_named = action in (arguments.proposed_actions or ()) and not getattr(project, fact)
         if stated.get(fact) == 0:

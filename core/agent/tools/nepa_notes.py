@@ -17,7 +17,14 @@ from ..conversation import Conversation
 KEY = "screening"
 OUTLINE = "outline"
 ACREAGE = {"acres", "harvest_acres"}
-TRAVELS = {"proposed_actions", "herbicide", "commercial", "even_aged", "type_conversion"}
+TRAVELS = {
+    "proposed_actions",
+    "other_work",
+    "herbicide",
+    "commercial",
+    "even_aged",
+    "type_conversion",
+}
 
 
 class Outline(BaseModel):
@@ -65,7 +72,7 @@ class Notes(BaseModel):
         if place != self.place and self.kind not in (None, "fire"):
             self.forget(set(Project.model_fields) - TRAVELS)
             if "spot" in (kind, self.kind) and kind != self.kind:
-                self.forget({"proposed_actions"})
+                self.forget({"proposed_actions", "other_work"})
             self.last, self.tested_acres = {}, None
         elif place != self.place:
             self.forget({"location", *(ACREAGE if kind == "unit" else ())})

@@ -1,10 +1,12 @@
 """Screening the remembered project, and remembering the result."""
 
+from collections.abc import Sequence
+
 from ...briefing import Fact, Finding
 from ...nepa.comparison import compare, in_brief, is_decided, snapshot
 from ...nepa.next_steps import button
-from ...nepa.phrasing import capital, work_named
-from ...nepa.project import Location
+from ...nepa.phrasing import capital, quoted, work_named
+from ...nepa.project import OTHER, Location
 from ...nepa.report import overlaps_report, report
 from ...nepa.screening import Screening, screen
 from ...nepa.site import (
@@ -42,7 +44,8 @@ def _screen(site: Site | None, notes: Notes, context: Context) -> Screening:
 
 
 def with_usual_work(site: Site | None, notes: Notes, context: Context) -> Screening:
-    assumed = [] if notes.project.proposed_actions else usual_work(site)
+    named = notes.project.proposed_actions or notes.project.other_work
+    assumed = [] if named else usual_work(site)
     if assumed:
         notes.project.proposed_actions = assumed
     screening = _screen(site, notes, context)
@@ -54,7 +57,7 @@ def with_usual_work(site: Site | None, notes: Notes, context: Context) -> Screen
 def screened(site: Site | None, notes: Notes, context: Context) -> Finding:
     screening = with_usual_work(site, notes, context)
     if not notes.project.proposed_actions:
-        return kept(what_work(), notes, context)
+        return kept(what_work(notes.project.other_work), notes, context)
     finding = report(screening, context.library)
     _compare(finding, screening, notes, always=False)
     return kept(finding, notes, context)
@@ -76,7 +79,15 @@ def kept(finding: Finding, notes: Notes, context: Context) -> Finding:
     return finding
 
 
-def what_work() -> Finding:
+def what_work(unrecognised: Sequence[str] = ()) -> Finding:
+    if unrecognised:
+        question = f"SiteCite does not recognise {quoted(unrecognised)}. What kind of work is it?"
+        finding = Finding.asking(question, "proposed_actions")
+        finding.detail = "The Screen form lists every kind of work that has an exclusion here."
+        finding.suggested_actions = [
+            button("keep_other", "None of those", "screen_project", proposed_actions=[OTHER])
+        ]
+        return finding
     finding = Finding.asking("What work is proposed?", "proposed_actions")
     finding.suggested_actions = [
         button(action, capital(work_named([action])), "screen_project", proposed_actions=[action])
