@@ -1,4 +1,8 @@
-"""The map on the page, and what a click on it does."""
+"""The map on the page, and what a click on it does.
+
+Only a page may import this, never app.py: streamlit-folium registers its component on import, and
+that works only during a script run.
+"""
 
 import json
 from base64 import b64encode
