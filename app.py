@@ -25,6 +25,7 @@ def dashboard() -> None:
     page = st.navigation(pages, position="top")
     frame.dress(page.title)
     page.run()
+    services.prepare_answers()
 
 
 app = st.App(
