@@ -190,10 +190,17 @@ def _overview(request: DimensionRequest, routes: list[Route], sheet: Worksheet) 
     headline = [each for each in standards[first] if _is_headline(each)]
     for each in headline:
         sheet.fact(capitalized(each.name), capitalized(each.text))
-    parts = [f"no {e.name}" if e.no_rule else f"the {e.name} is {e.text}" for e in headline]
+    parts = [
+        f"there is no {e.name}" if e.no_rule else f"the {e.name} is {e.text}" for e in headline
+    ]
     whom = f", for {_label(first)}" if first.label else ""
     more = " Other cases have their own tables." if len(routes) > 1 else ""
-    return sheet.finding(f"In {sheet.district}{whom}: {'; '.join(parts)}.{more}")
+    return sheet.finding(f"In {sheet.district}{whom}, {_in_sentences(parts)}{more}")
+
+
+def _in_sentences(parts: list[str]) -> str:
+    first, *rest = parts or ["see the table"]
+    return " ".join([f"{first}.", *(f"{capitalized(part)}." for part in rest)])
 
 
 def _standards(

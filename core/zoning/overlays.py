@@ -1,5 +1,6 @@
 """Saying which overlays a site lies in, what each means, and which were not checked."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
@@ -23,6 +24,7 @@ class Overlay:
     citation: str = ""
     district: str = ""  # its code, where it has a use table of its own
     restricts: bool = False
+    changes_no_rule: bool = False
 
     @property
     def explained(self) -> str:
@@ -55,8 +57,13 @@ def unchecked(site: Site) -> list[str]:
     return [title_of(layer).lower() for layer in dict.fromkeys(layers) if layer != NEIGHBORHOODS]
 
 
-def on_site(finding: Finding, site: Site, *, explain: bool = True) -> Finding:
-    """The finding with the site's identity, overlays and outline added."""
+def on_site(
+    finding: Finding, site: Site, *, explain: bool = True, asked: Collection[str] = ()
+) -> Finding:
+    """The finding with the site's identity, overlays and outline added.
+
+    An overlay that changes no rule is only named, unless its layer was `asked` about.
+    """
     finding, hits = finding.model_copy(deep=True), applying(site)
     overlaps = [crossing.overlap.model_dump(mode="json") for crossing in site.crossings]
     finding.result |= {"taxkey": site.parcel.id, "address": site.parcel.name, "overlaps": overlaps}
@@ -68,8 +75,11 @@ def on_site(finding: Finding, site: Site, *, explain: bool = True) -> Finding:
     finding.steps.append(f"Screened {site.address} against the overlay layers.")
     if finding.outcome == "needs_input":
         return finding
-    if hits and explain:
-        lines = [f"- {hit.name} ({overlay.label}). {overlay.explained}" for hit, overlay in hits]
+    told = [(hit, o) for hit, o in hits if not o.changes_no_rule or hit.layer in asked]
+    if others := [_named(hit, o) for hit, o in hits if (hit, o) not in told]:
+        finding.facts.append(Fact(label="Also in (no effect on zoning)", value="; ".join(others)))
+    if told and explain:
+        lines = [f"- {_named(hit, overlay)}. {overlay.explained}" for hit, overlay in told]
         finding.detail = f"{finding.detail}\n\nOverlays here:\n".lstrip() + "\n".join(lines)
     if restricting := [overlay.label for _, overlay in hits if overlay.restricts]:
         finding.severity = "warning"
@@ -82,6 +92,10 @@ def on_site(finding: Finding, site: Site, *, explain: bool = True) -> Finding:
     return finding
 
 
+def _named(hit: Overlap, overlay: Overlay) -> str:
+    return f"{hit.name} ({overlay.label})" if hit.name else overlay.label
+
+
 def screen(site: Site, layer: str | None, library: Library) -> Finding:
     """Answers "Is it in a TIF district?" for one layer, or for them all."""
     asked = [c.overlap for c in site.crossings if layer in (None, c.overlap.layer)]
@@ -89,7 +103,7 @@ def screen(site: Site, layer: str | None, library: Library) -> Finding:
     known = bool(hits) or any(
         each.status == "clear" for each in asked if each.layer != NEIGHBORHOODS
     )
-    names = "; ".join(f"{hit.name} ({overlay.label})" for hit, overlay in hits)
+    names = "; ".join(_named(hit, overlay) for hit, overlay in hits)
     if layer is None:
         none = f"No overlay was found at {site.address} in the layers that could be checked."
         summary = f"{site.address} is in: {names}." if hits else none
@@ -119,7 +133,7 @@ def screen(site: Site, layer: str | None, library: Library) -> Finding:
         references=[*_map_references(site, asked), *filter(None, cited)],
         relevance=1.0,
     )
-    return on_site(finding, site)
+    return on_site(finding, site, asked=[each.layer for each in asked])
 
 
 def _map_references(site: Site, overlaps: list[Overlap]) -> list[Reference]:

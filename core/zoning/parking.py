@@ -157,7 +157,7 @@ def _count(cars: list[Need], request: ParkingRequest, sheet: Worksheet) -> str:
     subject = f"In {sheet.district}, {_described(cars)}"
     after = f", after credits ({required:,} before them)" if least != required else ""
     if not least:
-        cap = f" At most {most:,} are allowed." if most is not None else ""
+        cap = f" It may have up to {most:,}." if most is not None else ""
         return f"{subject} needs no car parking spaces{after}.{cap}"
     if most is None:
         return f"{subject} needs at least {counted(least, 'car parking space')}{after}."
@@ -168,10 +168,10 @@ def _described(needs: list[Need]) -> str:
     if len({id(need.occupancy) for need in needs}) > 1:
         return "this mix of uses"
     need = next((each for each in needs if each.rule.of), needs[0])
-    name = use_named(need.uses[0]).label
+    name = use_named(need.uses[0]).spoken
     amount = getattr(need.occupancy, need.rule.of) if need.rule.of else None
     size = f" ({written(amount)} {need.rule.noun})" if amount else ""
-    return f"this {name}{size}" if "," not in name else f"this use{size}"
+    return f"this {name}{size}"
 
 
 def _show_working(need: Need, sheet: Worksheet) -> None:

@@ -1,5 +1,7 @@
 """Whether a use is allowed in a district, and on what terms."""
 
+import re
+
 from ..briefing import Finding
 from ..law.library import Library
 from .conditions import standards_for
@@ -11,6 +13,8 @@ from .uses import LAKEFRONT, Use, use_cell, use_named, use_status
 from .worksheet import Worksheet
 
 SHORT_ENOUGH_TO_LEAD = 360  # characters of conditions that fit in the summary
+# A summary stands alone in a search, but on this card its opening has just been said.
+LEAD_IN = re.compile(r"^As a limited use in an? \w+ district, ")
 
 
 def check_use(use: Use | str, district: District, library: Library) -> Finding:
@@ -58,11 +62,11 @@ def _explain(sheet: Worksheet, topic: str) -> None:
 
 def _permitted(use: Use, sheet: Worksheet) -> str:
     _explain(sheet, "permitted")
-    return f"Yes. {use.name} is a permitted use in {sheet.district}."
+    return f"Yes. {capitalized(use.spoken)} is a permitted use in {sheet.district}."
 
 
 def _limited(use: Use, sheet: Worksheet) -> str:
-    opening = f"{use.name} is a limited use in {sheet.district}"
+    opening = f"{capitalized(use.spoken)} is a limited use in {sheet.district}"
     standards = standards_for(use, sheet.district)
     sheet.result["conditions"] = [
         each.model_dump(include={"citation", "text"}) for each in standards
@@ -74,12 +78,12 @@ def _limited(use: Use, sheet: Worksheet) -> str:
     for standard in standards:
         sheet.cite_own(standard.citation, summary=standard.text, title=standard.title)
         sheet.steps.append(f"Read the limited use standard in {standard.citation}.")
-    conditions = " ".join(standard.text for standard in standards)
+    conditions = " ".join(capitalized(LEAD_IN.sub("", standard.text)) for standard in standards)
     if any(standard.existing_only for standard in standards):
         summary = f"{opening}, and the condition rules out a new one."
         sheet.result["existing_only"] = True
     else:
-        summary = f"{opening}: it is allowed only if it meets the ordinance's conditions."
+        summary = f"{opening}: it is allowed only if it meets the conditions that follow."
     if len(conditions) <= SHORT_ENOUGH_TO_LEAD:
         summary += f" {conditions}"
     else:
@@ -94,8 +98,8 @@ def _special(use: Use, sheet: Worksheet) -> str:
         sheet.explain(standard.text, standard.citation)
     _explain(sheet, "special")
     return (
-        f"{use.name} is a special use in {sheet.district}: it is allowed only with a special use "
-        "permit from the Board of Zoning Appeals."
+        f"{capitalized(use.spoken)} is a special use in {sheet.district}: it is allowed only "
+        "with a special use permit from the Board of Zoning Appeals."
     )
 
 
@@ -108,4 +112,4 @@ def _prohibited(use: Use, sheet: Worksheet) -> str:
     ]
     if by_right:
         sheet.explain(f"It is a permitted use in {listed(by_right)}.")
-    return f"No. {use.name} is a prohibited use in {sheet.district}."
+    return f"No. {capitalized(use.spoken)} is a prohibited use in {sheet.district}."

@@ -26,6 +26,14 @@ class Use:
         """The name as it stands inside a sentence."""
         return self.name[0].lower() + self.name[1:]
 
+    @property
+    def spoken(self) -> str:
+        """The label in the order of speech: "commercial hotel" for "Hotel, commercial"."""
+        noun, _, kind = self.label.partition(", ")
+        if not kind or " or " in kind.replace("elementary or secondary", ""):
+            return self.label  # a list, such as "convent, rectory or monastery"
+        return f"{kind} {noun}"
+
 
 @dataclass(frozen=True)
 class UseCell:

@@ -27,6 +27,8 @@ Intent = Literal[
 ]
 OUTBUILDINGS = ("garage", "shed", "deck", "pergola", "pavilion")
 PARKING_USES = ("parking-", "heavy-motor-vehicle-parking")
+TRADES = ("sell", "selling", "manufacture", "distribute")
+SIZES_OF_A_SPACE = ("lot_width", "height")
 IN_THE_ORDINANCE = ("any", "floodplains")  # overlays that the text has more to say about
 
 
@@ -35,6 +37,8 @@ def intent_of(reading: Reading) -> Intent | None:
     message, topics = reading.message, _topics(reading)
     if find_citations(reading.text) or _names_only_an_overlay(reading):
         return "text"
+    if reading.is_correction:
+        return None
     if _is_parking(reading, topics):
         return "bicycle" if message.affirmed("asks", "bicycle") else "parking"
     is_plain = not (topics or reading.dimension.get("measure") or reading.is_proposal)
@@ -61,6 +65,49 @@ def intent_of(reading: Reading) -> Intent | None:
     return "text" if reading.is_question and not reading.address else None
 
 
+def has_no_table(reading: Reading, use: str = "", *, is_clear: bool = False) -> bool:
+    """Whether the message names a subject that only the text covers, whatever else it means.
+
+    Where the meaning `is_clear`, a turn of phrase such as "how many employees" gives way, and so
+    does a passing "pave" or "inspector" in a question that wants a figure for a use.
+    """
+    message = reading.message
+    if _names_only_an_overlay(reading) or message.find("overlay") or message.find("extra"):
+        return True
+    if is_home_business(reading) and use not in _listed("at_home"):
+        return True
+    if reading.asks("meaning") and not reading.is_located:
+        return True
+    if use and _names_outbuilding(reading) and use not in _listed("at_home"):
+        return True
+    topics = _topics(reading) - {"distance", "general"}
+    if is_clear:
+        topics -= {"detail"}
+        if reading.subjects and (reading.asks("parking") or is_sized(reading)):
+            topics &= {"thing"}
+    return (
+        any(not _is_background(reading, topic) for topic in message.affirmed("topic", *topics))
+        if topics
+        else False
+    )
+
+
+def _is_background(reading: Reading, topic: Phrase) -> bool:
+    """Such as "I have my license." before the question, or the boats of "we repair boats"."""
+    words = reading.message.words
+    if not reading.is_located:
+        return False
+    if (
+        words[topic.end - 1].typed.endswith("s")
+        and reading.message.text(topic.end, topic.end + 1) == "cars"
+    ):
+        return True  # whose cars they are
+    if topic.value == "thing":
+        before = {word.form for word in words[max(topic.start - 3, 0) : topic.start]}
+        return not before.isdisjoint(TRADES)
+    return topic.start not in reading.question
+
+
 def _names_only_an_overlay(reading: Reading) -> bool:
     """The lakefront is the one overlay with tables of its own."""
     return bool(reading.districts) and all(
@@ -81,7 +128,7 @@ def _topics(reading: Reading) -> set[str]:
         if not _describes_a_use(reading, topic) and not _is_a_feature(reading, topic)
     }
     is_particular = reading.is_located or reading.is_here or reading.says("follow_up")
-    if message.find("general") and not is_particular and not _is_sized(reading):
+    if message.find("general") and not is_particular and not is_sized(reading):
         found.add("general")
     return found
 
@@ -108,19 +155,19 @@ def _is_a_feature(reading: Reading, topic: Phrase) -> bool:
 
 
 def _gives_facts(reading: Reading) -> bool:
-    if reading.is_located or _is_sized(reading) or reading.message.find("credit"):
+    if reading.is_located or is_sized(reading) or reading.message.find("credit"):
         return True
     return reading.doubt < 2 and bool(reading.quantities or reading.message.find("lot"))
 
 
-def _is_sized(reading: Reading) -> bool:
+def is_sized(reading: Reading) -> bool:
     units = {quantity.unit for quantity in reading.quantities}
     return bool(units - {"", "feet", "spaces", "percent", "stories"})
 
 
 def _is_parking(reading: Reading, topics: set[str]) -> bool:
     message, measure = reading.message, reading.dimension.get("measure")
-    implied = (message.find("credit", "transit", "any") or reading.asks("cars")) and _is_sized(
+    implied = (message.find("credit", "transit", "any") or reading.asks("cars")) and is_sized(
         reading
     )
     if not message.affirmed("asks", "parking", "bicycle") and not (
@@ -132,13 +179,15 @@ def _is_parking(reading: Reading, topics: set[str]) -> bool:
     counts = reading.asks("amount") or any(q.unit == "spaces" for q in reading.quantities)
     if reading.is_proposal and reading.asks("permission") and not counts:
         return False  # "Can I open a 2,000 sq ft bar with parking in back?"
-    if _is_sized(reading) and (reading.is_located or reading.is_here):
+    if any(message.at(at, "measure") for at in reading.counted[:1]) and measure in SIZES_OF_A_SPACE:
+        return False  # "How wide must each stall be?"
+    if is_sized(reading) and (reading.is_located or reading.is_here):
         return not topics & {"thing", "distance"} and (bool(reading.subjects) or not topics)
     if topics or reading.asks("where", "meaning"):
         return False
     if measure not in (None, "lot_area_per_unit", "floor_area", "lot_area"):
         return False
-    if _is_sized(reading) and reading.subjects:
+    if is_sized(reading) and reading.subjects:
         return True
     if measure == "floor_area" or message.find("edge"):
         return False

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..datafiles import read_toml
-from .phrases import USE_KINDS, Message, Phrase
+from .phrases import USE_KINDS, Message, Phrase, activity_verbs
 from .quantities import Quantity
 
 DRIVE_THROUGH = "non-restaurant-drive-through-facility"
@@ -19,6 +19,11 @@ class Mention:
     end: int
     general: bool = False  # "shop", "house"
     role: str = ""  # a key of [link] in the cues: proposes, owns, sets_aside, denies
+
+    @property
+    def is_activity(self) -> bool:
+        """Said with a verb, as in "grow vegetables", and so only a guess at the use."""
+        return " " in self.typed and self.typed.split()[0] in activity_verbs()
 
     @property
     def rank(self) -> int:
@@ -60,7 +65,7 @@ def find_mentions(message: Message, quantities: list[Quantity]) -> list[Mention]
 
 def subjects(message: Message, mentions: list[Mention]) -> list[Mention]:
     """The use asked about, then any joined to it: "a bar or a restaurant"."""
-    if not (candidates := [m for m in mentions if m.role != "denies"]):
+    if not (candidates := message.standing([m for m in mentions if m.role != "denies"])):
         return []
     chosen = [
         max(

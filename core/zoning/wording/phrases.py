@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import product
+from typing import Protocol, TypeVar
 
 from ..datafiles import read_toml
 from ..uses import all_uses
@@ -21,6 +22,8 @@ MATCHED_APART = (
     "talk",
     "obliges",
     "bound",
+    "figure",
+    "share",
     "housing",
     "adu_kind",
     "near",
@@ -33,6 +36,14 @@ class Phrase:
     value: str
     start: int  # places in the message's words
     end: int
+
+
+class HasPlace(Protocol):
+    @property
+    def start(self) -> int: ...
+
+
+Placed = TypeVar("Placed", bound=HasPlace)
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,18 @@ class Message:
     def is_denied(self, phrase: Phrase) -> bool:
         return "denies" in self.lead_in(phrase.start)
 
+    def spelled(self, place: int) -> str:
+        """A word as typed, or as it was meant if it was misspelled."""
+        typed = self.words[place].typed
+        return self.mended.get(typed, typed)
+
+    def standing(self, said: list[Placed]) -> list[Placed]:
+        """Leaves out what is taken back: "a gazebo, sorry, a shed"."""
+        for turn in reversed(self.find("talk", "retracts")):
+            if later := [each for each in said if each.start >= turn.end]:
+                return later
+        return said
+
     def text(self, start: int, end: int) -> str:
         return " ".join(word.typed for word in self.words[start:end])
 
@@ -115,6 +138,7 @@ def scan(text: str) -> Message:
         for end in range(start + 1, min(start + LONGEST, len(words)) + 1)
         if words[start].sentence == words[end - 1].sentence
         and (key := "".join(word.form for word in words[start:end])) in known.meanings
+        and not _is_an_accident(words[start:end], known.meanings[key])
     ]
     taken: set[tuple[str, int]] = set()
     phrases = []
@@ -137,6 +161,14 @@ def scan(text: str) -> Message:
     return Message(words, sorted(phrases, key=lambda phrase: phrase.start), mended)
 
 
+def _is_an_accident(words: list[Word], meanings: list[tuple[str, str]]) -> bool:
+    """Two plain words that spell a use when run together: "go at" is no goat."""
+    is_plain = len(words) == 2 and all(
+        w.form in vocabulary().plain and len(w.form) < 4 for w in words
+    )
+    return is_plain and all(kind in USE_KINDS for kind, _ in meanings)
+
+
 def _activities(words: list[Word]) -> list[Phrase]:
     """Uses said with a verb, such as "roast coffee" or "rent out power tools"."""
     found = []
@@ -155,6 +187,13 @@ def _activities(words: list[Word]) -> list[Phrase]:
                     if kind == "use":
                         found.append(Phrase(kind, becomes.get(use, use), start, start + reach + 1))
     return found
+
+
+@cache
+def activity_verbs() -> frozenset[str]:
+    return frozenset(
+        v for each in read_toml("wording/uses.toml")["activity"] for v in each["verbs"]
+    )
 
 
 @cache
@@ -190,6 +229,9 @@ def vocabulary() -> Vocabulary:
         words.update(forms, [key] if len(forms) == 2 else [])
         if (kind, value) not in meanings.setdefault(key, []):
             meanings[key].append((kind, value))
+    questions = read_toml("wording/questions.toml")
+    for examples in (questions["intent"] | questions["dimension"]).values():
+        words.update(map(base_form, examples.split()))
     return Vocabulary(meanings, plain, frozenset(words))
 
 

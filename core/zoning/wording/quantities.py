@@ -32,6 +32,18 @@ def find_quantities(message: Message) -> list[Quantity]:
         place = quantity.end if quantity else place + 1
         if quantity and not message.is_denied(Phrase("", "", quantity.start, quantity.end)):
             found.append(quantity)
+    found = (
+        [
+            q
+            for q in found
+            if q
+            in message.standing(
+                [o for o in found if (o.unit or q.unit, o.part) == (q.unit, q.part)]
+            )
+        ]
+        if message.find("talk", "retracts")
+        else found
+    )
     named = message.affirmed("units_in")
     return [*(Quantity(int(p.value), "units", p.start, p.end) for p in named), *found]
 

@@ -1,8 +1,8 @@
 """Everything one message says, before the conversation so far is taken into account."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise, takewhile
 
 from ...geo.addresses import find_address
 from ..districts import District
@@ -16,6 +16,39 @@ from .sizes import BUILDINGS, Fields, dimension_asked
 STREET_TYPES = {"st", "street", "av", "ave", "avenue", "rd", "road", "blvd", "dr", "drive", "style"}
 INDUSTRIAL_GROUPS = ("Industrial", "Storage", "Transportation", "Utility")  # 295-201-302
 QUESTION_WORDS = {"how", "when", "who", "why", "what", "where", "can", "is", "do", "doe", "are"}
+AFTER_A_NOUN = {
+    *QUESTION_WORDS,
+    "for",
+    "in",
+    "must",
+    "will",
+    "should",
+    "would",
+    "may",
+    "have",
+    "of",
+}
+# After "how", any other word names a quantity: how many, how skinny.
+AFTER_HOW = {
+    "about",
+    "do",
+    "doe",
+    "did",
+    "is",
+    "are",
+    "can",
+    "could",
+    "would",
+    "to",
+    "i",
+    "we",
+    "it",
+    "come",
+    "hard",
+    "likely",
+    "the",
+    "that",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +60,7 @@ class Reading:
     quantities: list[Quantity]
     mentions: list[Mention]
     is_first: bool = False  # nothing came before, so "What if" follows up on nothing
+    inferred: Fields = field(default_factory=dict)  # of the dimension, from the message's meaning
 
     @cached_property
     def subjects(self) -> list[Mention]:
@@ -34,7 +68,10 @@ class Reading:
 
     @cached_property
     def dimension(self) -> Fields:
-        return dimension_asked(self.message, self.quantities)
+        return (
+            dimension_asked(self.message, self.quantities, self.inferred.get("measure"))
+            | self.inferred
+        )
 
     @cached_property
     def districts(self) -> list[District]:
@@ -43,7 +80,8 @@ class Reading:
         named = [(phrase, code.district) for phrase, code in marked]
         if not any(district for _, district in named):
             named = [(p, District.parse(p.value)) for p in self.message.find("district")]
-        meant = [d for phrase, d in named if d and not self._is_set_aside(phrase)]
+        standing = self.message.standing([phrase for phrase, _ in named])
+        meant = [d for p, d in named if d and p in standing and not self._is_set_aside(p)]
         return list(dict.fromkeys(meant or [d for _, d in named if d][:1]))
 
     @property
@@ -62,6 +100,11 @@ class Reading:
     def elsewhere(self) -> str | None:
         """Another city, unless it is a street ("Green Bay Ave") or where someone came from."""
         words = self.message.words
+        if self.districts and any(
+            w.form == "milwaukee" and not self.message.at(at, "elsewhere")
+            for at, w in enumerate(words)
+        ):
+            return None
         for phrase in self.message.find("elsewhere"):
             after = words[phrase.end].form if phrase.end < len(words) else ""
             before = words[phrase.start - 1].form if phrase.start else ""
@@ -77,7 +120,11 @@ class Reading:
         if use == "accessory-dwelling-unit":
             kinds = [phrase.value for phrase in self.message.affirmed("adu_kind")]
             return "adu_attached" if "adu_attached" in kinds else next(iter(kinds), "adu")
-        named = [p.value for p in self.message.find("building") if not self._is_set_aside(p)]
+        named = [
+            p.value
+            for p in self.message.standing(self.message.find("building"))
+            if not self._is_set_aside(p)
+        ]
         if named:
             return named[0]
         if self.subjects and len({building_for(each) for each in self.subjects[0].choices}) == 1:
@@ -98,6 +145,41 @@ class Reading:
         last = [word for word in words if word.clause == words[-1].clause]
         opens = bool(words) and not QUESTION_WORDS.isdisjoint((words[0].form, last[0].form))
         return (opens or any(word.asked for word in words)) and not self.says("follow_up")
+
+    @property
+    def is_correction(self) -> bool:
+        """A later message that gives a new size or district, and asks nothing of its own."""
+        message = self.message
+        has_more = self.subjects or message.find("measure") or self.asks("parking", "bicycle")
+        if self.is_first or self.is_question or self.wants_a_figure or has_more:
+            return False
+        gives = bool(self.districts or self.quantities) and not message.affirmed("topic", "thing")
+        return gives and (bool(message.find("talk", "corrects", "no", "follow_up")))
+
+    @property
+    def wants_a_figure(self) -> bool:
+        """Such as "how many" or "the least": a yes would be no answer."""
+        forms = [word.form for word in self.message.words]
+        asks_how = any(
+            first == "how" and second not in AFTER_HOW for first, second in pairwise(forms)
+        )
+        return asks_how or any(p.start in self.question for p in self.message.find("figure"))
+
+    @property
+    def counted(self) -> list[int]:
+        """The places of the words that say what is to be counted or measured."""
+        forms = [word.form for word in self.message.words]
+        for at, (first, second) in enumerate(pairwise(forms)):
+            if first == "how" and second == "many":
+                return list(
+                    takewhile(
+                        lambda p: forms[p] not in AFTER_A_NOUN,
+                        range(at + 2, min(at + 6, len(forms))),
+                    )
+                )
+            if first == "how" and second not in AFTER_HOW:
+                return [at + 1]
+        return []
 
     @property
     def doubt(self) -> int:

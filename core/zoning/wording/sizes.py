@@ -118,7 +118,9 @@ def lot_facts(message: Message, quantities: list[Quantity]) -> Fields:
     return facts
 
 
-def dimension_asked(message: Message, quantities: list[Quantity]) -> Fields:
+def dimension_asked(
+    message: Message, quantities: list[Quantity], known: str | None = None
+) -> Fields:
     """The fields of a `DimensionRequest` that say which figure is wanted."""
     stated = {_width_beside(message, quantity) for quantity in quantities}
     named = {p.value for p in message.affirmed("measure") if p not in stated}
@@ -130,11 +132,10 @@ def dimension_asked(message: Message, quantities: list[Quantity]) -> Fields:
     is_of_a_yard = "floor_area" in named and _says_yard(message) and not message.find("use")
     if edges and ("building_depth" in named or is_of_a_yard):  # how deep or big a yard must be
         named.add("setbacks")
-    forms = " ".join(word.form for word in message.words)
-    if not named and "how much of" in forms and " lot" in forms:
+    if not named and message.find("share") and message.find("part", "lot_area"):
         named.add("lot_coverage")
     asked: Fields = {}
-    if measure := next((each for each in MEASURE_ORDER if each in named), None):
+    if measure := known or next((each for each in MEASURE_ORDER if each in named), None):
         asked["measure"] = measure
         if measure in ("glazing", "build_out"):
             asked["street"] = "secondary" if "side_street_setback" in edges else "primary"

@@ -72,10 +72,18 @@ def mend(word: Word, vocabulary: Set[str]) -> str:
     form = word.form
     if form in vocabulary or len(form) < SHORTEST_MENDED or not form.isalpha():
         return form
-    alike = sorted(known for known in vocabulary if known[0] == form[0])
     slips = 1 if len(form) < 7 else 2
-    nearest = process.extractOne(form, alike, scorer=OSA.distance, score_cutoff=slips)
-    return nearest[0] if nearest and word.typed not in _english() else form
+    near = [
+        (distance, known)
+        for known, distance, _ in process.extract(
+            form, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=None
+        )
+        if known[0] == form[0] or (distance == 1 and len(form) > SHORTEST_MENDED + 1)
+    ]
+    if not near or word.typed in _english():
+        return form
+    # "parkign" is as near to "park in" as to "parking": swapped letters are the likelier slip.
+    return min(near, key=lambda n: (n[0], sorted(n[1]) != sorted(form), -len(n[1]), n[1]))[1]
 
 
 def _spelling() -> dict[str, Any]:

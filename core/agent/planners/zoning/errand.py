@@ -23,6 +23,7 @@ class Errand:
     notes: Notes
     site: Site | None
     is_new: bool  # the message asks a question of its own
+    is_inferred: bool = False  # its meaning was understood, though some words are not listed
 
     @property
     def districts(self) -> list[District]:

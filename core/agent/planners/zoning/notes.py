@@ -120,6 +120,8 @@ class Notes(BaseModel):
             if is_new and reading.quantities and reading.districts:  # a question complete in itself
                 self.sizes, self.credits = {}, {}
             self.uses, self.name = uses, subjects[0].typed
+        elif is_new and intent == "use" and reading.districts and message.unexplained:
+            self.uses = []  # some other thing is asked about, which has no listed name
         else:
             self.uses = [list(refine(tuple(use), message, quantities)) for use in self.uses]
         if len(sized) > 1 and intent in ("parking", "bicycle"):

@@ -56,6 +56,8 @@ def _with_the_use(errand: Errand, found: Finding) -> Plan:
     subject = reading.subjects[0] if reading.subjects else None
     if not subject or subject.general or subject.rank < 0 or len(subject.choices) > 1:
         return found
+    if is_home_business(reading) or (subject.role == "owns" and reading.doubt):
+        return found
     if len(reading.districts) != 1 or (reading.is_question and not reading.asks("permission")):
         return found
     use, district = subject.choices[0], reading.districts[0]
@@ -111,7 +113,7 @@ def weigh_against_the_text(errand: Errand, tabled: Finding) -> Plan:
     if found.outcome != "answered" or not relevant:
         return tabled
     proposed = any(subject.role == "proposes" for subject in reading.subjects)
-    is_sure = not doubts or reading.districts or (proposed and doubts < 3)
+    is_sure = not doubts or reading.districts or errand.is_inferred or (proposed and doubts < 3)
     if not is_sure and (wants_a_site or doubts > 1):
         return found
     if wants_a_site:

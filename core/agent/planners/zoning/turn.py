@@ -3,9 +3,11 @@
 from ....briefing import Finding, ToolCall
 from ....zoning.overlays import overlay_for
 from ....zoning.site import site_of
-from ....zoning.wording.intent import OUTBUILDINGS, intent_of
+from ....zoning.uses import use_named
+from ....zoning.wording.intent import OUTBUILDINGS
 from ....zoning.wording.reading import Reading, read
 from ....zoning.wording.sizes import impossible_size
+from ....zoning.wording.understanding import Understanding, understand
 from ...planner import Plan
 from ...tool import Context
 from ...tools.zoning.cards import say
@@ -35,7 +37,7 @@ ANSWERS = {
 def plan(context: Context) -> Plan:
     notes = Notes.of(context.conversation)
     reading = read(context.question, is_first=not context.conversation.turns)
-    if reading.says("restart"):
+    if reading.says("restart") and not reading.says("follow_up"):
         notes = Notes(site=notes.site)
     finding = yield from _answer(context, reading, notes)
     notes.waiting = finding.result.get("missing", []) if finding.outcome == "needs_input" else []
@@ -69,7 +71,8 @@ def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
     is_zoned = bool(site and site.districts)
     notes.move_to(context.conversation.feature_id, is_zoned=is_zoned)
 
-    stated = intent_of(reading)
+    understood = understand(reading, context.library, has_site=is_zoned or bool(notes.districts))
+    reading, stated = understood.reading, understood.intent
     intent = notes.settle_intent(reading, stated)
     is_new = not reading.says("follow_up") and (stated == intent or intent != notes.intent)
     if is_zoned and (reading.message.find("link", "here") or (is_new and not _is_bare(reading))):
@@ -83,12 +86,24 @@ def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
             ToolCall(name="query_zoning_at_point", arguments={"district": reading.unknown_code})
         ]
         return declined
-    finding = yield from _run(Errand(context, reading, notes, site, is_new))
+    finding = yield from _run(Errand(context, reading, notes, site, is_new, understood.is_inferred))
+    _own_up(finding, understood)
     if located:
         finding.notices = [*located.notices, *finding.notices]
     if mended := reading.message.mended:
         finding.steps += [f"Read “{typed}” as “{meant}”." for typed, meant in mended.items()]
     return finding
+
+
+def _own_up(finding: Finding, understood: Understanding) -> None:
+    """Says what was guessed, and lets a doubtful reading lower the confidence."""
+    if finding.outcome != "answered":
+        return
+    if understood.certainty < 1:
+        finding.relevance = min(finding.relevance or 1, understood.certainty)
+    finding.notices[:0] = understood.notices
+    names = [use_named(use).name for use in understood.other_uses]
+    finding.suggested_actions += [say(f"I meant: {name}", f"I meant {name}") for name in names]
 
 
 def _run(errand: Errand) -> Plan:
@@ -118,7 +133,8 @@ def _run(errand: Errand) -> Plan:
     else:
         finding = yield from call_each("query_zoning_at_point", errand.cases({}))
     if finding.outcome == "answered":
-        finding.relevance = sureness(errand.reading, is_located=bool(notes.districts))
+        is_anchored = bool(notes.districts) or errand.is_inferred
+        finding.relevance = sureness(errand.reading, is_located=is_anchored)
     is_plain_parking = intent in ("parking", "bicycle") and bool(notes.uses or errand.districts)
     if errand.is_new and intent in ANSWERS and intent != "extra" and not is_plain_parking:
         finding = yield from weigh_against_the_text(errand, finding)

@@ -139,7 +139,7 @@ def check_use(context: Context, arguments: UseHere) -> Finding:
     Gives a limited use's conditions and a special use's route to approval. Not for fences,
     signs, garages or home businesses: search the law for those.
     """
-    if isinstance(use := one_use(arguments.use), Finding):
+    if isinstance(use := one_use(arguments.use, context.library), Finding):
         return use
 
     def rule(district: District, site: Site | None) -> Finding:
@@ -168,7 +168,7 @@ def calculate_parking(context: Context, arguments: Parking) -> Finding:
     given = arguments.model_dump(include=set(Occupancy.model_fields))
     uses = [Occupancy(**given), *arguments.other_uses] if arguments.use else arguments.other_uses
     for occupancy in uses:
-        if isinstance(use := one_use(occupancy.use), Finding):
+        if isinstance(use := one_use(occupancy.use, context.library), Finding):
             return use
         occupancy.use = use
     credits = Credits(**arguments.model_dump(include=set(Credits.model_fields)))
@@ -251,7 +251,7 @@ def site_report(context: Context, arguments: Lot) -> Finding:
 @tool
 def where_allowed(context: Context, arguments: NamedUse) -> Finding:
     """List the districts where a use is permitted, limited or special, and shade the map."""
-    if isinstance(use := one_use(arguments.use), Finding):
+    if isinstance(use := one_use(arguments.use, context.library), Finding):
         return use
     return where_is_allowed(use, context.atlas, context.library)
 

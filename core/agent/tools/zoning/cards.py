@@ -3,10 +3,8 @@
 from collections.abc import Callable
 
 from ....briefing import Action, Finding
-from ....errors import SiteCiteError
 from ....geo.catalogue import slug
-from ....law.embedding import load_embedder
-from ....settings import Settings
+from ....law.library import Library
 from ....zoning.comparing import side_by_side
 from ....zoning.districts import District, all_districts
 from ....zoning.figures import listed
@@ -82,7 +80,7 @@ def _no_such_district(typed: str) -> Finding:
     )
 
 
-def uses_called(name: str) -> tuple[list[str], bool]:
+def uses_called(name: str, library: Library) -> tuple[list[str], bool]:
     """The uses a name could mean, and whether it is listed rather than only like one that is."""
     if any(use.id == name for use in all_uses()):
         return [name], True
@@ -96,17 +94,13 @@ def uses_called(name: str) -> tuple[list[str], bool]:
         subject.end - subject.start == 1 and subject.start - 1 in unexplained and vague
     ):
         return list(subject.choices), True
-    try:
-        embedder = load_embedder(Settings.from_environment())
-    except SiteCiteError:
-        embedder = None
-    alike = [each.use for each in uses_like(name, embedder)]
+    alike = [each.use for each in uses_like(name, library.embedder)]
     return list(dict.fromkeys([*alike, *(subject.choices if subject else [])])), False
 
 
-def one_use(name: str) -> str | Finding:
+def one_use(name: str, library: Library) -> str | Finding:
     """The use's id, or the question that would settle it."""
-    choices, is_listed = uses_called(name)
+    choices, is_listed = uses_called(name, library)
     if is_listed and len(choices) == 1:
         return choices[0]
     if is_listed:
