@@ -15,7 +15,7 @@ from .worksheet import Worksheet
 BOUNDS = {"min": "minimum", "max": "maximum"}
 # Where nobody says, these give the value, and the other case is told beside it.
 USUAL_VARIANTS = ("detached", "rear_yard", "primary")
-AS_PRINCIPAL = "the same as for the main building"
+AS_PRINCIPAL = "the same as for the principal building"
 
 
 @dataclass(frozen=True)
