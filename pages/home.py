@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.demo.player import PLAYING, play, start
+from pages.parts.demo.player import PLAYING, play, resume, start
 from pages.parts.demo.stories import STORIES
 from pages.parts.markup import show, tag
 
@@ -47,6 +47,7 @@ def landing() -> None:
     show(tag("p", "SiteCite is a research aid, not legal advice.", style="quiet"))
 
 
+resume()
 if PLAYING in st.session_state:
     play(st.session_state[PLAYING])
 else:

@@ -15,6 +15,8 @@ def dress(title: str) -> None:
     st.set_page_config(
         page_title=f"{title} · SiteCite", page_icon=str(HERE / "icon.svg"), layout="wide"
     )
+    st.session_state["arriving"] = st.session_state.get("page") != title
+    st.session_state["page"] = title
     st.logo(str(HERE / "logo.svg"))
     st.html(HERE / "style.css")
 

@@ -38,12 +38,15 @@ def test_the_restaurant_runs_on_the_sample_though_the_city_is_loaded(
     expect(site.transcript).to_contain_text("address")
     site.on_map("void (window.neverRemounted = true)")
     expect(site.press("Next")).to_contain_text("square feet")
+    expect(site.ask("Can I open a tavern here?")).to_contain_text("permitted")  # Off the script.
     expect(site.press("Next")).to_contain_text(re.compile("at least 3.*at most 10", re.I))
     assert faults(page, OUR_MARKUP) + faults(site.iframe.element_handle().content_frame()) == []
     expect(site.press("Next")).to_contain_text("No car parking")
-    expect(site.ask("Can I open a tavern here?")).to_contain_text("permitted")  # Off the script.
     expect(site.press("Next")).to_contain_text("sample map")
     assert site.on_map("window.neverRemounted") and fits_the_screen(page)
+    page.wait_for_url("**step=5")
+    page.reload()
+    expect(site.transcript.locator(".sc-answer")).to_have_count(5)
     page.get_by_role("button", name="Reset").click()
     expect(site.transcript.locator(".sc-question")).to_have_count(1)
     page.context.close()
@@ -55,7 +58,7 @@ def test_the_salvage_sale_is_redrawn(page, sample_app):
     expect(site.context).to_contain_text("SU-2")
     expect(site.press("Next")).to_contain_text("environmental assessment is needed")
     expect(page.get_by_role("dialog")).to_contain_text("spotted owl")
-    page.get_by_role("button", name="Understood").click()
+    site.answer_to(page.get_by_role("dialog").get_by_role("button", name="Trim to avoid").click)
     expect(site.press("Next")).to_contain_text("A categorical exclusion fits")
     assert faults(page, OUR_MARKUP) == []
     expect(site.press("Next").get_by_role("button", name="Word")).to_be_visible()

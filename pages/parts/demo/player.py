@@ -1,6 +1,8 @@
 """Stepping through a story on the sample, with the ordinary page beneath."""
 
+from copy import deepcopy
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
@@ -11,7 +13,7 @@ from ..markup import show, tag
 from ..review.intake import submit_sample
 from ..review.view import review_view
 from ..site_view import site_view
-from .stories import Story
+from .stories import STORIES, Story
 
 PLAYING = "playing"  # its key in the session
 
@@ -21,6 +23,8 @@ class Playing:
     story: Story
     desk: Desk
     step: int = -1
+    # The site and the facts as the last step left them, whatever the presenter has asked since.
+    bookmark: tuple[str | None, dict[str, Any]] | None = None
 
     @property
     def finished(self) -> bool:
@@ -29,7 +33,10 @@ class Playing:
     def advance(self) -> None:
         if self.finished:  # A double click on the last Next.
             return
-        self.step += 1
+        if self.bookmark:
+            self.desk.select(self.bookmark[0])
+            self.desk.conversation.memory = self.bookmark[1]
+        self.step, self.bookmark = self.step + 1, None
         step = self.story.steps[self.step]
         if step.site:
             self.desk.select(step.site)
@@ -38,11 +45,29 @@ class Playing:
         elif step.question:
             self.desk.send(step.question)
 
+    def mark(self) -> None:
+        conversation = self.desk.conversation
+        self.bookmark = self.bookmark or (conversation.feature_id, deepcopy(conversation.memory))
 
-def start(story: Story) -> None:
+
+def start(story: Story, step: int = 0) -> None:
     playing = Playing(story, Desk(Conversation(domain=story.domain, sample=True), "demo"))
-    playing.advance()
+    for _ in range(min(step + 1, len(story.steps))):
+        playing.advance()
     st.session_state[PLAYING] = playing
+
+
+def resume() -> None:
+    """After a refresh, run the story in the address again, as far as its step."""
+    story, step = (st.query_params.get(name, "") for name in ("story", "step"))
+    numbered = {str(number): each for number, each in enumerate(STORIES, start=1)}
+    if PLAYING not in st.session_state and st.session_state["arriving"] and story in numbered:
+        start(numbered[story], max(0, int(step[:2]) - 1) if step.isdecimal() else 0)
+
+
+def leave() -> None:
+    st.session_state.pop(PLAYING, None)
+    st.query_params.clear()
 
 
 def play(playing: Playing) -> None:
@@ -58,10 +83,13 @@ def play(playing: Playing) -> None:
         st.button("Reset", on_click=start, args=(story,), type="tertiary")
         st.button(
             "All stories",
-            on_click=st.session_state.pop,
-            args=(PLAYING, None),
+            on_click=leave,
             type="primary" if playing.finished else "tertiary",
         )
         if not playing.finished:
             st.button("Next", on_click=playing.advance, type="primary")
     (review_view if story.is_review else site_view)(playing.desk)
+    playing.mark()
+    address = {"story": str(STORIES.index(story) + 1), "step": str(playing.step + 1)}
+    if address != st.query_params.to_dict():
+        st.query_params.from_dict(address)
