@@ -13,6 +13,7 @@ from .markup import label, prose, scroll_to, show, tag
 from .review.intake import chat_input_with_draft
 
 RECENT_TURNS = 12
+A_BLINK = 0.15  # seconds; progress shown for less would only flicker
 STARTING = "Preparing the search index. The very first start takes about a minute."
 
 
@@ -34,8 +35,11 @@ def transcript(desk: Desk, welcome: str) -> None:
         show(tag("div", question, style="question", id=f"turn-{index}"))
         slot = st.empty()
         if errand:
-            with slot:
-                _watch(desk, errand)
+            if not errand.finishes_within(A_BLINK):
+                with slot:
+                    _watch(errand)
+            desk.errands.remove(errand)
+            errand.done.result()
         with slot:
             draw = card if index == current else brief_card
             draw(turns[index].briefing, partial(take_action, desk), f"card_{index}")
@@ -45,7 +49,6 @@ def transcript(desk: Desk, welcome: str) -> None:
 def chat_box(desk: Desk, placeholder: str, suggestions: list[str]) -> None:
     if desk.message:
         show(tag("div", desk.message, style="notice", role="alert"))
-        desk.message = ""
     with st.container(horizontal=True, gap="xsmall", key="chips", wrap=not desk.conversation.turns):
         for question in suggestions:
             st.button(label(question), on_click=desk.send, args=(question,), size="small")
@@ -85,7 +88,7 @@ def _alert_dialog(desk: Desk, alerts: list[Briefing]) -> None:
         st.rerun()
 
 
-def _watch(desk: Desk, errand: Errand) -> None:
+def _watch(errand: Errand) -> None:
     """Show each tool call as it happens."""
     with st.container():
         doing = "Working on it" if services.warmed.is_set() else STARTING
@@ -98,5 +101,3 @@ def _watch(desk: Desk, errand: Errand) -> None:
             status.text(f"Running {event.tool}")
         elif event.type == "TOOL_RESULT":
             status.text(f"Finished {event.tool}")
-    desk.errands.remove(errand)
-    errand.done.result()

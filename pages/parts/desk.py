@@ -28,10 +28,12 @@ class Errand:
     events: list[Event] = field(default_factory=list)
     done: Future[None] = field(default_factory=Future)
 
+    def finishes_within(self, seconds: float) -> bool:
+        return bool(wait([self.done], timeout=seconds).done)
+
     def follow(self) -> Iterator[Event]:
         shown = 0
-        while not self.done.done() or shown < len(self.events):
-            wait([self.done], timeout=0.03)
+        while not self.finishes_within(0.03) or shown < len(self.events):
             fresh = self.events[shown:]
             shown += len(fresh)
             yield from fresh
@@ -41,6 +43,7 @@ class Desk:
     def __init__(self, conversation: Conversation, place: Place) -> None:
         self.place, self._owner = place, visitor.owner()
         self.errands: list[Errand] = []
+        self.link: dict[str, str] | None = None  # what was last put in the address
         # Any click stops the page's script. Answers run apart from it, in order, so none is lost.
         self._worker = ThreadPoolExecutor(max_workers=1)
         self.take_up(conversation)
@@ -62,7 +65,7 @@ class Desk:
         self.settle()
         self.conversation, self.errands = conversation, []
         self.reopened = turn  # an earlier turn to show in place of the last
-        self.message = ""  # shown once, above the chat box
+        self.message = ""  # above the chat box, until the next question or selection
         self.clicked: str | None = None  # a site picked on the map is already in view
         self.alerted = {r.content.summary for t in conversation.turns for r in t.briefing.related}
 
@@ -82,13 +85,13 @@ class Desk:
             self.message = str(error)
             return
         position = self.errands[-1].position + 1 if self.errands else len(self.conversation.turns)
-        errand, self.reopened = Errand(question, position), None
+        errand, self.reopened, self.message = Errand(question, position), None, ""
         errand.done = self._worker.submit(self._answer, errand, call)
         self.errands.append(errand)
 
     def select(self, feature_id: str | None) -> None:
         self.settle()
-        self.conversation.feature_id = feature_id
+        self.conversation.feature_id, self.message = feature_id, ""
         self.save()
 
     def show_layers(self, names: list[str]) -> None:

@@ -6,23 +6,31 @@ from .desk import Desk
 
 
 def follow_link(desk: Desk) -> None:
-    """Once a visit: after that, the address follows the page."""
-    if st.session_state.get("link_followed"):
-        return
-    st.session_state["link_followed"] = True
-    if "layers" in st.query_params:
-        named = st.query_params["layers"].split(",")
+    """Take up an address that the page did not write: a link, or the Back button."""
+    address = st.query_params.to_dict()
+    if st.session_state["arriving"]:
+        if not address:  # From the menu: carry on where the conversation stood.
+            return
+    elif address == desk.link or desk.link != _link(desk) or desk.errands:
+        return  # The address is ours, or is about to catch up with a click.
+    if "layers" in address:
+        named = address["layers"].split(",")
         desk.show_layers([layer.name for layer in desk.atlas.layers if layer.name in named])
-    if site := st.query_params.get("site", "")[:200]:
-        feature = desk.atlas.feature(site)
-        desk.select(feature.id if feature else None)
-        if not feature:
-            desk.message = f"The site in this link, {site}, is not on the map."
+    site = address.get("site", "")[:200]
+    feature = desk.atlas.feature(site) if site else None
+    desk.select(feature.id if feature else None)
+    desk.clicked = None
+    if site and not feature:
+        desk.message = f"The site in this link, {site}, is not on the map."
 
 
 def update_link(desk: Desk) -> None:
+    desk.link = _link(desk)
+    if desk.link != st.query_params.to_dict():
+        st.query_params.from_dict(desk.link)
+
+
+def _link(desk: Desk) -> dict[str, str]:
     site, layers = desk.conversation.feature_id, desk.conversation.layers
     wanted = {"site": site, "layers": None if layers is None else ",".join(layers)}
-    present = {name: value for name, value in wanted.items() if value is not None}
-    if present != st.query_params.to_dict():
-        st.query_params.from_dict(present)
+    return {name: value for name, value in wanted.items() if value is not None}

@@ -78,6 +78,15 @@ def _supporting_words(passage: Passage, reference: Reference) -> list[tuple[int,
         row = reference.excerpt.partition(":")[0].lower()
         start = passage.text.lower().find(row)
         return [(start, start + len(row))] if start >= 0 else []
-    matcher = SequenceMatcher(None, passage.text, reference.excerpt, autojunk=False)
-    shortest = max(1, min(SHORTEST_MATCH, len(passage.text), len(reference.excerpt)))
-    return [(m.a, m.a + m.size) for m in matcher.get_matching_blocks() if m.size >= shortest]
+    return [
+        span for piece in reference.excerpt.split("…") if (span := _shared(passage.text, piece))
+    ]
+
+
+def _shared(text: str, quoted: str) -> tuple[int, int] | None:
+    """Where a quotation lies in a passage. It may begin before the passage, or run on after it."""
+    text, quoted = text.replace("\n", " "), quoted.replace("\n", " ").strip()
+    start, at, size = SequenceMatcher(None, text, quoted, autojunk=False).find_longest_match()
+    is_whole = 0 in (start, at) and (start + size == len(text) or at + size == len(quoted))
+    long_enough = size >= min(SHORTEST_MATCH, len(text), len(quoted)) > 0
+    return (start, start + size) if is_whole and long_enough else None

@@ -76,6 +76,6 @@ def _standing_warnings(desk: Desk) -> list[str]:
             break
         raised = (turn.briefing, *turn.briefing.related)
         badges = [b.content.summary for b in raised if b.ui_binding.target == "rail_pulse"]
-        if badges or "pathway" in turn.briefing.result:
+        if badges or "overlaps" in turn.briefing.result:
             return badges
     return []

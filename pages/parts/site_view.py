@@ -55,7 +55,7 @@ def site_view(desk: Desk) -> None:
         with context:
             site_context(desk)
     with messages:
-        transcript(desk, f"{WELCOME[domain]}\n{_planner_note()}")
+        transcript(desk, "\n".join([WELCOME[domain], _planner_note(), _map_note(desk)]))
     if waiting:
         with context:
             site_context(desk)
@@ -66,6 +66,13 @@ def site_view(desk: Desk) -> None:
     with tools:
         toolbar(desk)
     interrupt_once(desk)
+
+
+def _map_note(desk: Desk) -> str:
+    """Say early that the map is only partly filled in."""
+    sites = (layer for layer in desk.atlas.layers if layer.role == "site" and layer.partial)
+    caveats = " ".join(layer.caveat for layer in sites if layer.caveat)
+    return caveats and f"About this map: {caveats}"
 
 
 def _planner_note() -> str:

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import SitePage
+from tests.browser.driver import SitePage, idle
 from tests.servers.dashboard import dashboard
 
 TAVERN, DUPLEX = "Can I open a tavern here?", "Can I build a duplex here?"
@@ -47,5 +47,8 @@ def test_a_link_carries_the_site_and_the_layers(page, sample_app):
     expect(fire.body.locator(".legend")).not_to_contain_text("Wilderness")
     fire.search("NW-4")
     page.wait_for_url("**/fire_recovery?site=NW-4&layers=trails")
+    page.go_back()
+    expect(fire.context).to_contain_text("SU-1")
     SitePage(page, f"{sample_app}/fire_recovery?site=nowhere")
+    idle(page)
     expect(page.get_by_role("alert")).to_contain_text("not on the map")

@@ -17,6 +17,7 @@ from ..passage import open_passage
 from .wording import DOMAINS
 
 RESULTS = 8
+CLEARLY_CLOSER = 0.2  # in relevance
 
 
 def search_view() -> None:
@@ -34,6 +35,8 @@ def search_view() -> None:
     library = services.workspace().library
     with st.spinner("Searching"):
         found = library.search(query, domain, RESULTS)
+    if other := _better_domain(query, domain, found[0].relevance if found else 0):
+        show(tag("div", f"There is a closer match under {DOMAINS[other]}.", style="notice info"))
     if citation := Citation.parse(query):
         if note := library.resolve(citation).note:
             show(tag("div", note, style="notice"))
@@ -46,6 +49,16 @@ def search_view() -> None:
     show(tag("p", about, style="quiet"))
     with st.container(key="search_results", gap="xsmall"):
         citations_view(found, "search")
+
+
+def _better_domain(query: str, chosen: Domain, relevance: float) -> Domain | None:
+    library = services.workspace().library
+    for other in DOMAINS.keys() - {chosen}:
+        if any(
+            best.relevance > relevance + CLEARLY_CLOSER for best in library.search(query, other, 1)
+        ):
+            return other
+    return None
 
 
 def browse_view() -> None:

@@ -155,12 +155,14 @@ window.SiteCite = (() => {
 
   function onClick({ latlng }) {
     if (!sketch) return report({ click: latlng.wrap(), zoom: map.getZoom() });
+    const [first, , third] = sketch.getLatLngs()[0];
+    if (third && map.project(first).distanceTo(map.project(latlng)) < 12) return toggleSketch(true);
     sketch.addLatLng(latlng);
   }
 
   function toggleSketch(keep) {
     if (!sketch) {
-      hint("Click each corner, then press Finish. Esc cancels.");
+      hint("Click each corner, then the first again. Esc cancels.");
       sketch = L.polygon([], { color: "#f08c00", interactive: false }).addTo(map);
     } else {
       const finished = sketch.remove();
@@ -206,6 +208,8 @@ window.SiteCite = (() => {
     if (scene.canDraw) {
       drawButton = addControl(element("button", "Draw a boundary", "panel"), "topright");
       drawButton.onclick = () => toggleSketch(true);
+      // Going to the chat with a shape on the map means "this one".
+      window.addEventListener("blur", () => sketch?.getLatLngs()[0].length >= 3 && toggleSketch(true));
       document.addEventListener("keydown", (event) => event.key === "Escape" && sketch && toggleSketch(false));
     }
     // The style sheets may arrive after this script, and change the map's size.
