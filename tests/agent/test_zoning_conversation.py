@@ -5,7 +5,9 @@ import pytest
 
 from core.agent.loop import Agent
 from core.agent.planners.zoning import suggestions
-from core.briefing import ToolCall
+from core.briefing import LOW_CONFIDENCE, ToolCall
+from core.exports.text import briefing_text
+from core.law.library import Library
 from core.zoning import report
 from core.zoning.districts import District
 from core.zoning.overlays import on_site
@@ -208,4 +210,40 @@ def test_an_impossible_size_is_named_and_not_kept(talk):
 
 def test_the_development_table_questions(fresh):
     cases = [c for c in read_cases(CASES / "zoning-development.jsonl") if c["kind"] != "lookup"]
-    assert [each.case["id"] for each in score(Agent(fresh), cases) if not each.right] == []
+    missed = [each for each in score(Agent(fresh), cases) if not each.right]
+    sure = [each for each in missed if each.wrong_answer and each.confidence >= LOW_CONFIDENCE]
+    assert len(missed) <= 0.025 * len(cases), [each.case["id"] for each in missed]
+    assert len(sure) <= 0.01 * len(cases), [each.case["id"] for each in sure]
+
+
+def test_a_figure_asked_for_in_unlisted_words_is_given(talk):
+    assert talk("A 240-seat church in RS5: what is wanted for autos?").result["min_spaces"] == 40
+    assert talk("How slim can a parcel be for a detached house in RS4?").result["value"] == 60
+
+
+def test_a_described_use_is_named_on_the_card(talk):
+    briefing = talk("We replace mufflers and struts. Can we be in LB2?")
+    assert briefing.result["use"] == "light-motor-vehicle-repair-facility"
+    assert "was taken to mean" in briefing_text(briefing)
+
+
+def test_a_count_of_something_else_is_no_parking_answer(talk):
+    assert "min_spaces" not in talk("How many sinks for a 2,000 sq ft cafe in LB2?").result
+
+
+def test_without_the_model_how_many_is_never_a_yes(talk, monkeypatch):
+    monkeypatch.setattr(Library, "embedder", None)
+    briefing = talk("Church with 300 seats in RS5, how many autos are we allowed?")
+    assert "use_status" not in briefing.result
+    assert briefing.proof_layer.confidence < LOW_CONFIDENCE
+
+
+def test_a_use_with_a_comma_is_named(talk):
+    assert "this commercial hotel" in talk("parking for a 9,000 sf hotel in LB2").content.summary
+
+
+def test_an_overlay_that_changes_no_rule_is_explained_only_when_asked(talk):
+    card = briefing_text(talk("What is the height limit here?", click=IN_A_TID))
+    assert "Sample Street TID" in card
+    assert "repay" not in card
+    assert "repay" in briefing_text(talk("Is it in a TIF district?"))

@@ -32,6 +32,8 @@ class Match:
 def settle_use(reading: Reading, embedder: Embedder, *, is_expected: bool) -> Match | None:
     """None where the named use stands, or nothing is like enough."""
     named = next(iter(reading.subjects), None)
+    if is_expected and named and (asked := _asked_instead(named, reading)):
+        return Match(reading, 0, f"You also named another use: {asked.typed}.", asked.choices[:1])
     is_plain = not reading.message.unexplained and not (named and named.is_activity)
     if named and is_plain and is_expected and (reading.subjects[1:] or not reading.mentions[1:]):
         return None
@@ -68,6 +70,14 @@ def settle_use(reading: Reading, embedder: Embedder, *, is_expected: bool) -> Ma
     )
 
 
+def _asked_instead(named: Mention, reading: Reading) -> Mention | None:
+    """A use in the question itself, where the one chosen is only in what led up to it."""
+    if named.start in reading.question or named.role == "proposes" or is_sized(reading):
+        return None
+    rivals = (m for m in reading.mentions if m.start in reading.question and m.rank >= 0)
+    return next((m for m in rivals if not _alike(m.choices[0], named.choices[0], reading)), None)
+
+
 def _lead_needed(named: Mention, reading: Reading, best: Likeness) -> float:
     if (
         named.role == "sets_aside"
@@ -79,7 +89,13 @@ def _lead_needed(named: Mention, reading: Reading, best: Likeness) -> float:
         return 1
     before = reading.message.text(max(named.start - 1, 0), named.start)
     is_customer = before in ("to", "for") and named.typed.endswith("s") and not named.role
-    is_vague = is_customer or named.general or named.role == "owns" or len(named.choices) > 1
+    is_vague = (
+        is_customer
+        or before == "at"
+        or named.general
+        or named.role == "owns"
+        or len(named.choices) > 1
+    )
     return LEAD_OVER_VAGUE if is_vague and not is_sized(reading) else LEAD_OVER_NAMED
 
 

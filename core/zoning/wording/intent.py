@@ -83,6 +83,8 @@ def has_no_table(reading: Reading, use: str = "", *, is_clear: bool = False) -> 
     topics = _topics(reading) - {"distance", "general"}
     if is_clear:
         topics -= {"detail"}
+        if all(message.at(thing.start, "landmark") for thing in message.find("topic", "thing")):
+            topics -= {"thing"}
         if reading.subjects and (reading.asks("parking") or is_sized(reading)):
             topics &= {"thing"}
     return (

@@ -115,7 +115,8 @@ def _is_something_else(message: Message, phrase: Phrase, quantities: list[Quanti
     if phrase.value.startswith("parking-") and message.at(phrase.start, "credit"):
         return bool(message.find("asks", "amount"))
     if phrase.value == "parking-lot-principal-use parking-lot-accessory-use":
-        return bool(message.find("asks", "amount") or message.find("obliges"))
+        is_for_a_use = quantities and message.find("use") and message.find("measure", "floor_area")
+        return bool(message.find("asks", "amount") or message.find("obliges") or is_for_a_use)
     counted = any(q.end - 1 == phrase.start and q.unit == "practitioners" for q in quantities)
     return (counted and phrase.kind == "general_use") or bool(
         message.at(phrase.start, "part")

@@ -24,6 +24,7 @@ MATCHED_APART = (
     "bound",
     "figure",
     "share",
+    "stories_in",
     "housing",
     "adu_kind",
     "near",

@@ -157,6 +157,8 @@ def dimension_asked(
         asked["bound"] = "max"
     if stories := next((q for q in quantities if q.unit == "stories"), None):
         asked["stories"] = round(stories.value)
+    elif named_stories := message.first("stories_in"):
+        asked["stories"] = int(named_stories)
     feet = [q.value for q in quantities if q.unit in ("feet", "") and q.value < 200]
     if feet and any(word.form.startswith("neighbo") for word in message.words):
         asked["neighbor_setbacks"] = feet[:2]

@@ -16,16 +16,15 @@ from .intent import OUTBUILDINGS, Intent, has_no_table, intent_of, is_sized
 from .phrases import Phrase
 from .reading import Reading
 from .sizes import EDGE_ORDER, Fields
+from .weighing import KINDS, kind_of, measure_of, share_of, strength, suggests_a_number, weighed
 
-KINDS = ("use", "parking", "bicycle", "facts", "text")  # any other label is a dimension
 TABLES = ("use", "parking", "bicycle", "dimension")
 # The odds at which meaning overrules the cues, with a district named and without.
 ENOUGH, ENOUGH_UNPLACED = 0.5, 0.75
 ENOUGH_TO_GUESS, ENOUGH_FOR_A_USE, BEYOND_QUESTION = 0.3, 0.72, 0.8
+ENOUGH_TO_SET_ASIDE = 0.68  # a subject that the cues would send to the text
 ENOUGH_FOR_A_MEASURE, HARDLY = 0.6, 0.12
 DOUBTFUL = 0.3  # a relevance low enough that the card warns
-CUED, UNASKED, UNLIKELY = 3.0, 0.25, 0.02  # what a cue does to the odds
-PER_UNIT = {"per", "each", "every", "apiece", "density", "dense", "unit", "ratio"}
 OUTBUILDING_MEASURES = ("height", "sidewall_height", "setbacks")
 
 
@@ -46,7 +45,7 @@ def understand(reading: Reading, library: Library, *, has_site: bool = False) ->
     if (embedder := library.embedder) is None:
         return _by_shape(reading, cued)
     is_placed = reading.is_located or reading.is_here or has_site
-    odds = _weighed(odds_of(reading, embedder), reading)
+    odds = weighed(odds_of(reading, embedder), reading)
     understood = _settle_intent(reading, cued, odds)
     return _with_the_use(understood, odds, embedder, is_placed=is_placed)
 
@@ -70,72 +69,9 @@ def _by_shape(reading: Reading, cued: Intent | None) -> Understanding:
     return Understanding(reading, cued)
 
 
-def _kind(label: str) -> str:
-    return label if label in KINDS else "dimension"
-
-
-def _measure(label: str) -> str:
-    name = label.split()[0]
-    return "setbacks" if name in EDGE_ORDER else name
-
-
-def _weighed(odds: Odds, reading: Reading) -> Odds:
-    """The odds, given what the gist left out: the cues, the sizes and the district."""
-    message, measure = reading.message, reading.dimension.get("measure")
-    is_sized_use = bool(reading.subjects) and is_sized(reading) and not measure
-    forms = {word.form for word in message.words}
-    has_spaces = any(quantity.unit == "spaces" for quantity in reading.quantities)
-    factors = {
-        "use": UNLIKELY if reading.wants_a_figure else _leaning_to_use(reading),
-        "parking": (CUED if reading.asks("parking", "cars") or has_spaces else 1)
-        * (CUED if is_sized_use else 1),
-        "bicycle": CUED**2 if message.affirmed("asks", "bicycle") else 1,
-        "text": 0.4 if reading.districts else 1,
-        "facts": UNASKED if reading.wants_a_figure or reading.asks("amount") else 1,
-    }
-    # With nothing to suggest a number, "windows" or "cars" more likely describe the use.
-    unasked = 1 if _suggests_a_number(reading) or not reading.subjects else UNASKED
-    weighed = {
-        label: chance
-        * (UNASKED if label == "lot_area_per_unit" and forms.isdisjoint(PER_UNIT) else 1)
-        * factors.get(label, CUED if _measure(label) == measure else 1)
-        * (1 if label in ("use", "facts", "text") else unasked)
-        for label, chance in odds.items()
-    }
-    total = sum(weighed.values())
-    return {label: chance / total for label, chance in weighed.items()}
-
-
-def _leaning_to_use(reading: Reading) -> float:
-    if reading.asks("permission", "approval"):
-        return 2
-    return UNASKED if reading.asks("amount") or reading.message.find("bound") else 1
-
-
-def _suggests_a_number(reading: Reading) -> bool:
-    message = reading.message
-    is_cued = reading.asks("amount", "parking", "bicycle") or reading.dimension.get("measure")
-    is_open = any(word.form in ("what", "whats") for word in message.words)
-    is_bounded = message.find("obliges") or message.find("bound")
-    return bool(reading.wants_a_figure or is_sized(reading) or is_cued or is_open or is_bounded)
-
-
-def _strength(odds: Odds, kind: str) -> float:
-    """A kind's share. Small chances of many measures do not add up to a dimension question."""
-    if kind != "dimension":
-        return odds[kind]
-    measures = {_measure(label) for label in odds if label not in KINDS}
-    chances = [sum(c for label, c in odds.items() if _measure(label) == m) for m in measures]
-    return sum(sorted(chances)[-2:])
-
-
-def _share(odds: Odds, *kinds: str) -> float:
-    return sum(chance for label, chance in odds.items() if _kind(label) in kinds)
-
-
 def _settle_intent(reading: Reading, cued: Intent | None, odds: Odds) -> Understanding:
-    kind = max((*KINDS, "dimension"), key=lambda each: _strength(odds, each))
-    share = _strength(odds, kind)
+    kind = max((*KINDS, "dimension"), key=lambda each: strength(odds, each))
+    share = strength(odds, kind)
     if cued == "dimension" and (kind not in TABLES or kind == cued or share < ENOUGH_UNPLACED):
         return _settle_measure(reading, odds, is_cued=True)
     if cued in ("parking", "bicycle") and (kind, cued) != ("bicycle", "parking"):
@@ -144,9 +80,9 @@ def _settle_intent(reading: Reading, cued: Intent | None, odds: Odds) -> Underst
     needed = (
         ENOUGH if reading.districts or (reading.address and cued != "text") else ENOUGH_UNPLACED
     )
-    if reading.districts and cued in ("use", None) and _suggests_a_number(reading):
+    if reading.districts and cued in ("use", None) and suggests_a_number(reading):
         needed = ENOUGH_TO_GUESS  # the likeliest table, with a warning, beats a yes
-    is_clear = reading.is_located and share >= ENOUGH_UNPLACED
+    is_clear = reading.is_located and share >= ENOUGH_TO_SET_ASIDE
     is_open = not has_no_table(reading, is_clear=is_clear) and (
         cued not in ("where", "report") or kind != "use"
     )
@@ -174,8 +110,8 @@ def _settle_intent(reading: Reading, cued: Intent | None, odds: Odds) -> Underst
     if cued in ("use", None) and reading.subjects:
         if reading.wants_a_figure and reading.is_question:
             return Understanding(reading, "text")
-        rival = max(_strength(odds, each) for each in TABLES[1:])
-        if rival > _share(odds, "use", "facts"):
+        rival = max(strength(odds, each) for each in TABLES[1:])
+        if rival > share_of(odds, "use", "facts"):
             return Understanding(reading, cued, DOUBTFUL)
     return Understanding(reading, cued)
 
@@ -187,7 +123,7 @@ def _suggests_more(reading: Reading) -> bool:
 def _counts_something_else(reading: Reading, kind: str) -> bool:
     """How many bathrooms, or how thick: no example of that kind measures such a thing."""
     message = reading.message
-    known = {w for label in example_questions() if _kind(label) == kind for w in words_of(label)}
+    known = {w for label in example_questions() if kind_of(label) == kind for w in words_of(label)}
     strange = [at for at in reading.counted if at in message.unexplained]
     return bool(strange) and all(message.words[at].form not in known for at in reading.counted[-1:])
 
@@ -205,32 +141,36 @@ def _has_a_row(reading: Reading) -> bool:
 
 def _settle_measure(reading: Reading, odds: Odds, *, is_cued: bool) -> Understanding:
     """Which figure is wanted. An edge or a bound that the message spells out always stands."""
-    stated, total = reading.dimension, _share(odds, "dimension")
+    stated, total = reading.dimension, share_of(odds, "dimension")
     labels = {label: chance / total for label, chance in odds.items() if label not in KINDS}
 
     def chance(measure: str | None) -> float:
-        return sum(each for label, each in labels.items() if _measure(label) == measure)
+        return sum(each for label, each in labels.items() if measure_of(label) == measure)
 
-    measure = likeliest = max(map(_measure, labels), key=chance)
+    measure = likeliest = max(map(measure_of, labels), key=chance)
     cued = stated.get("measure")
-    is_unlearned = cued and cued not in map(_measure, labels)
+    if cued == "separation" and not (reading.building or "").startswith("adu"):
+        cued = None  # "between the house and the lot line"
+    is_unlearned = cued and cued not in map(measure_of, labels)
     is_overruled = chance(measure) > ENOUGH_FOR_A_MEASURE and chance(cued) < HARDLY
     if cued and (is_unlearned or not (is_overruled and total > ENOUGH)):
         measure = cued
     if is_unlearned:
         return Understanding(reading, "dimension")
-    label = max((each for each in labels if _measure(each) == measure), key=labels.__getitem__)
+    label = max((each for each in labels if measure_of(each) == measure), key=labels.__getitem__)
     name, _, bound = label.partition(" ")
     is_clear = labels[label] > ENOUGH_FOR_A_MEASURE * chance(measure)
     inferred: Fields = {"measure": measure}
-    is_vague = measure != cued or bool(reading.doubt)
-    if name in EDGE_ORDER and is_clear and is_vague and not reading.message.find("edge"):
+    is_vague = measure != cued or bool(reading.doubt) or labels[label] > ENOUGH_UNPLACED
+    if name in EDGE_ORDER and is_clear and not reading.message.find("edge"):
         inferred["edge"] = stated.get("edge", name)
     if bound and is_clear and is_vague and "bound" not in stated:
         inferred["bound"] = bound
     certainty = chance(measure) if is_cued and measure == cued else total * chance(measure)
     if is_cued and measure == cued and (not reading.doubt or measure == likeliest):
         certainty = 1.0
+    if is_cued and total < ENOUGH and reading.asks("permission") and not reading.wants_a_figure:
+        certainty = DOUBTFUL  # it may only ask whether the use is allowed
     explained = _explained(replace(reading, inferred=inferred), label)
     return Understanding(explained, "dimension", _certainty(certainty), not is_cued)
 
@@ -266,8 +206,11 @@ def _with_the_use(
     """Looks for a use that is described and not named, or that the name alone gets wrong."""
     reading, intent = understood.reading, understood.intent
     if intent in ("text", "zoning", None):
-        rival = max(_strength(odds, kind) for kind in ("text", *TABLES[1:]))
+        rival = max(strength(odds, kind) for kind in ("text", *TABLES[1:]))
         asks_if = 1 - 1.5 * rival if reading.is_located else odds["use"]
+        is_yes_or_no = reading.is_question and not suggests_a_number(reading)
+        if reading.districts and (odds["use"] > rival or (is_yes_or_no and odds["text"] < HARDLY)):
+            asks_if = 1
         if asks_if < ENOUGH or not is_placed or reading.wants_a_figure:
             return understood
     elif intent not in ("use", "parking", "bicycle", "where"):

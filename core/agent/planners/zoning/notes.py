@@ -109,7 +109,8 @@ class Notes(BaseModel):
         subjects = [m for m in reading.subjects if m.rank > 0 or is_new]
         if subjects and not is_new and self.uses and self._only_describes(subjects[0], reading):
             subjects = []
-        sized = sizes_by_use(message, [m for m in reading.mentions if m.rank > -9], quantities)
+        meant = message.standing([m for m in reading.mentions if m.rank > -9])
+        sized = sizes_by_use(message, meant, quantities)
         if subjects:
             uses = [list(mention.choices) for mention in subjects]
             is_other = bool(self.uses) and not set(uses[0]) & set(self.uses[0])
