@@ -82,13 +82,13 @@ def _read(enquiry: Enquiry, unit: str, wording: Wording, within: tuple[str, ...]
             hits = inside[:3] + (outside if within else [_demoted(hit) for hit in outside])
             return enquiry.answer(hits, wording, max(best.relevance, 0.85))
     if verdict.answers and within:
-        finding = enquiry.answer(ranking.current, wording, verdict.relevance)
+        finding = enquiry.answer(verdict.hits, wording, verdict.relevance)
         successor = enquiry.library.reference(unit, relevance=0.5, focus=wording.text)
         finding.references = _joined(finding.references[:3], [successor] if successor else [])
         return finding
     whole = _whole(enquiry, unit, wording)
     if whole.references and verdict.answers:
-        elsewhere = enquiry.cite(ranking.current, wording, verdict.relevance)
+        elsewhere = enquiry.cite(verdict.hits, wording, verdict.relevance)
         whole.references = _joined(whole.references[:3], elsewhere[:2])
     return whole
 

@@ -7,11 +7,12 @@ from ..briefing import Domain, Finding, Reference
 from .authorities import authorities
 from .citation import find_citations
 from .excerpts import best_sentences
-from .judging import Verdict, judge
+from .judging import DOUBTFUL, Verdict, judge
 from .library import Library
+from .outline import sentence_spans
 from .ranking import Hit, Ranking, rank
 from .references import cite, distinct
-from .scope import Site, scope
+from .scope import Site, asks_for, scope
 from .summaries import Summary
 from .words import Wording, term_set
 
@@ -20,11 +21,14 @@ SUPPORTING = 0.62  # of the best hit's score; anything weaker is not worth citin
 SOUND = 0.48  # a score worth citing however good the best is
 CLOSE = 0.85  # of the best hit's score; such a summary is shown under the answer
 RARE = 4.0  # the rarity of a word found in about one summary in fifty
+TO_THE_POINT = 0.3  # of the question's key words, in a sentence quoted for its figure
 LONGEST_QUOTED, SENTENCE = 600, 250  # characters
+NEAREST = "This may not answer your question. The nearest provision found:"
 KEYWORD_ONLY = (
     "Search is by keyword only, because the embedding model could not be loaded. "
     "It downloads by itself when there is a network."
 )
+_FIGURE = re.compile(r"(?<= )\d+(?:\.\d+)?(?= [a-z]|%)")
 
 
 class Enquiry:
@@ -94,7 +98,10 @@ class Enquiry:
             and any(each.startswith(hit.citation) for each in cited)
         )
         summary = best.summary if best.summary_answers else None
-        return self.write_up(references, summary, wording, list(close)[:2])
+        finding = self.write_up(references, summary, wording, list(close)[:2])
+        if relevance < DOUBTFUL:
+            finding.summary = f"{NEAREST} {finding.summary}"
+        return finding
 
     def write_up(
         self,
@@ -108,7 +115,8 @@ class Enquiry:
         if summary and self.holdings.speaks_for(summary):
             answer = summary.text
             self.steps.append(f"Answered from the bundled summary of {summary.citation}.")
-            detail += self._left_out(summary, first, wording)
+            figure = self._figure_left_out(summary, wording) if asks_for(wording.text) else []
+            detail += figure or self._left_out(summary, first, wording)
             if summary.unverified:
                 self.notices.append(
                     f"Unverified: the text of {summary.citation} is not in the library, so this "
@@ -145,7 +153,22 @@ class Enquiry:
             if each.term in printed and not each.found_in(said) and rarity(each.term) > RARE
         }
         sentence = best_sentences(quoted.excerpt, skipped, SENTENCE)
-        return [f"{quoted.id} adds: “{' '.join(sentence.split())}”"] if skipped else []
+        return [_adds(quoted.id, sentence)] if skipped else []
+
+    def _figure_left_out(self, summary: Summary, wording: Wording) -> list[str]:
+        """The nearest official sentence with the kind of figure asked for, if the figure is new."""
+        kinds, rarity = asks_for(wording.text), self.library.index(self.domain).rarity
+        giving = [
+            (wording.coverage(term_set(sentence), rarity), passage.citation, sentence)
+            for passage in self.holdings.text_of(summary.citation)
+            if not passage.table and authorities().text_status(passage.citation) == "in_force"
+            for start, end in sentence_spans(passage.text)
+            if len(sentence := passage.text[start:end]) <= LONGEST_QUOTED
+            and any(kind.given.search(sentence) for kind in kinds)
+        ]
+        share, citation, best = max(giving, key=lambda each: each[0], default=(0.0, "", ""))
+        new = set(_FIGURE.findall(best.replace(",", ""))) - term_set(summary.text)
+        return [_adds(citation, best)] if new and share >= TO_THE_POINT else []
 
     def _with_law_named(self, references: list[Reference], summary: Summary) -> list[Reference]:
         """Put next to an unverified summary any provision it names that can be checked."""
@@ -168,3 +191,7 @@ class Enquiry:
             outcome="not_found",
             relevance=0.0,
         )
+
+
+def _adds(citation: str, sentence: str) -> str:
+    return f"{citation} adds: “{' '.join(sentence.split())}”"

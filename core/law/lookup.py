@@ -73,7 +73,7 @@ def _answer(enquiry: Enquiry, ranking: Ranking, verdict: Verdict) -> Finding:
         resolution = enquiry.library.resolve(citation)
         return answer_superseded(enquiry, citation, resolution, ranking.wording)
     if verdict.answers:
-        finding = enquiry.answer(ranking.current, ranking.wording, verdict.relevance)
+        finding = enquiry.answer(verdict.hits, ranking.wording, verdict.relevance)
     else:
         finding = enquiry.decline()
     if old and (authority := authorities().covering(old.citation)):

@@ -26,6 +26,7 @@ NARROW = 40  # passages; a summary of more than this is an overview, and does no
 class Match:
     candidate: Candidate
     score: float
+    meaning: float  # the candidate's, or an estimate where it has no vector
 
 
 @dataclass
@@ -46,6 +47,19 @@ class Hit:
     @property
     def matched_text(self) -> str:
         return " ".join(match.candidate.entry.text for match in self.matches[:3])
+
+    @property
+    def title(self) -> str:
+        if self.summary:
+            return self.summary.title
+        return "".join(self.passage.headings[-1:]) if self.passage else ""
+
+    @property
+    def answer_text(self) -> str:
+        """What the card would open with."""
+        if self.summary and self.summary_answers:
+            return f"{self.summary.title}. {self.summary.text}"
+        return self.matches[0].candidate.entry.text
 
     @property
     def strength(self) -> float:
@@ -79,6 +93,7 @@ class Ranking:
     current: list[Hit]  # best first
     history: list[Hit]  # removed text, which is never the answer
     neighbour: Neighbour
+    site: Site
 
 
 def rank(index: Index, holdings: Holdings, wording: Wording, site: Site) -> Ranking:
@@ -89,7 +104,7 @@ def rank(index: Index, holdings: Holdings, wording: Wording, site: Site) -> Rank
         for hit in _provisions(match.candidate.entry.source, holdings):
             key = (hit.citation, hit.summary.title if hit.summary else "")
             hits.setdefault(key, hit).matches.append(match)
-    ranking = Ranking(wording, [], [], neighbour)
+    ranking = Ranking(wording, [], [], neighbour, site)
     for hit in hits.values():
         authority = authorities().covering(hit.citation)
         outdated = bool(authority and authority.text_status == "unverified")
@@ -110,7 +125,7 @@ def _match(candidate: Candidate, index: Index, wording: Wording) -> Match:
     score = MEANING * meaning + KEYWORDS * candidate.keywords + COVERAGE * coverage
     if isinstance(source := candidate.entry.source, Passage):
         score += PASSAGE + TABLE * source.table
-    return Match(candidate, score)
+    return Match(candidate, score, meaning)
 
 
 def _provisions(source: Summary | Passage, holdings: Holdings) -> list[Hit]:

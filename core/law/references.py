@@ -12,6 +12,7 @@ from .summaries import Summary
 from .words import term_set
 
 SUMMARY_WORD = 1.0  # beside a word of the question, which weighs from 1 to 7
+UNSAID = 3  # times its weight, for a word of the question that only the quotation can supply
 NEAR = 400  # passages searched for a lead-in
 SOURCE_TYPES = {
     "ordinance": "ordinance",
@@ -73,7 +74,9 @@ def cite(hit: Hit, holdings: Holdings, focus: Focus, relevance: float) -> Refere
         return paraphrase(summary, relevance)
     if summary and (hit.summary_answers or not passage):
         # The quotation must bear out the summary as well as meet the question.
-        both = dict.fromkeys(term_set(summary.text), SUMMARY_WORD) | dict(focus)
+        said = term_set(summary.text)
+        asked = {term: weight * (1 if term in said else UNSAID) for term, weight in focus.items()}
+        both = dict.fromkeys(said, SUMMARY_WORD) | asked
         quoted = excerpt(holdings.text_of(hit.citation), both)
         return quotation(quoted.citation, quoted, relevance, summary.title)
     unit = holdings.text_of(hit.citation)

@@ -3,9 +3,9 @@
 import re
 import tomllib
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
 from ..briefing import Domain
 from ..settings import DATA
@@ -14,6 +14,13 @@ from .outline import lineage
 IN_SETTING, OUT_OF_SETTING = 0.03, -0.15
 # Milwaukee has a Chicago Street and a West Greenfield Avenue.
 _STREET = r"\s+(?:st|street|av|ave|avenue|rd|road|blvd|dr|drive|pl|place|ct|park|pkwy)\b"
+_NUMBER = r"(?:[\d½]|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|fifth|half)\b)[ -]?"
+# What stands before a cue that is denied: "non-HFRA", "not in the floodplain", "outside Idaho".
+_DENIAL = re.compile(
+    r"(?i)(?:\bnon-|\b(?:outside(?: of)?|other than) (?:an? |the )?"
+    r"|(?:\bnot|n['’]t) (?:(?:authorized|under|in|an?|the) ){1,3})$"
+)
+LONGEST_DENIAL = 40  # characters
 
 
 class Demand(BaseModel):
@@ -22,6 +29,12 @@ class Demand(BaseModel):
     name: str
     asked: re.Pattern[str]
     given: re.Pattern[str]
+    firm: bool = False
+
+    @field_validator("given", mode="before")
+    @classmethod
+    def _with_numbers(cls, pattern: str) -> str:
+        return pattern.replace("<n>", _NUMBER)
 
 
 class Cued(BaseModel, frozen=True):
@@ -33,6 +46,10 @@ class Cued(BaseModel, frozen=True):
 class Setting(Cued, frozen=True):
     name: str
     group: str
+
+    def is_denied_in(self, question: str) -> bool:
+        starts = (found.start() for found in self.cue.finditer(question))
+        return all(_DENIAL.search(question, max(0, at - LONGEST_DENIAL), at) for at in starts)
 
 
 class Jurisdiction(BaseModel):
@@ -57,13 +74,16 @@ class Site:
 
     def __init__(self, question: str, prefer: Sequence[str] = ()) -> None:
         self._prefer = prefer
-        self._asks_meaning = bool(scope().definitions.cue.search(question))
-        said = [each for each in scope().setting if each.cue.search(question)]
+        self.asks_meaning = bool(scope().definitions.cue.search(question))
+        named = [each for each in scope().setting if each.cue.search(question)]
+        self._denied = [each for each in named if each.is_denied_in(question)]
+        said = [each for each in named if each not in self._denied]
         self._settings = said + [
             each
             for each in scope().setting
             if any(is_under(cited, unit) for cited in prefer for unit in each.under)
             and all(each.group != other.group for other in said)
+            and each not in self._denied
         ]
 
     def excludes(self, citation: str) -> Setting | None:
@@ -71,7 +91,7 @@ class Site:
         setting = _setting_of(citation)
         groups = {each.group for each in self._settings}
         rival = setting and setting.group in groups and setting not in self._settings
-        return setting if rival else None
+        return setting if rival or setting in self._denied else None
 
     def unconfirmed(self, citation: str) -> Setting | None:
         """The setting this provision is for, unless the question is known to be in it."""
@@ -79,11 +99,8 @@ class Site:
         return setting if setting not in self._settings else None
 
     def bonus(self, citation: str) -> float:
-        definitions = scope().definitions
-        unasked = not self._asks_meaning and not set(lineage(citation)).isdisjoint(
-            definitions.under
-        )
-        return self._setting_bonus(citation) - definitions.unasked * unasked
+        unasked = is_definition(citation) and not self.asks_meaning
+        return self._setting_bonus(citation) - scope().definitions.unasked * unasked
 
     def _setting_bonus(self, citation: str) -> float:
         setting = _setting_of(citation)
@@ -100,15 +117,24 @@ def is_under(citation: str, unit: str) -> bool:
     return unit in units or (unit.startswith("295-") and units[-1][:-2] == unit)
 
 
+def is_definition(citation: str) -> bool:
+    return not set(lineage(citation)).isdisjoint(scope().definitions.under)
+
+
 def mismatch(question: str, answer: str, domain: Domain) -> str:
     """Why this text cannot be the answer, however alike the words; empty if it can."""
     for found in scope().domain[domain].others.finditer(question):
         if found[0].lower() not in answer.lower():
             return f"The question names {found[0]}, which the nearest provision is not about."
-    for demand in scope().demand:
-        if demand.asked.search(question) and not demand.given.search(answer):
+    for demand in asks_for(question):
+        if demand.firm and not demand.given.search(answer):
             return f"The question asks for {demand.name}, and the nearest provision gives none."
     return ""
+
+
+@lru_cache(maxsize=64)
+def asks_for(question: str) -> list[Demand]:
+    return [each for each in scope().demand if each.asked.search(question)]
 
 
 @cache

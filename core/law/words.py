@@ -4,7 +4,8 @@ import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import takewhile
 
 import Stemmer
 
@@ -12,7 +13,12 @@ from ..briefing import Domain
 from ..settings import DATA
 
 _WORD = re.compile(r"[^\W_]+(?:[.,'’][^\W_]+)*")
-_NEGATED_ACRONYM = re.compile(r"\b[Nn]on-?[A-Z]{2,}\b")
+_NEGATED_ACRONYM = re.compile(r"(?:\b[Nn]on-?|(?:\bnot|n['’]t) (?:authorized )?under )[A-Z]{2,}\b")
+_HEAD = re.compile(
+    r"(?i)\b(?:(?:what|which)(?:['’]?s| is| are)?(?: the)?|how m(?:any|uch)(?: is| are)?"
+    r"|how (?:big|deep|high|tall|thick|wide) (?:do|does|must|should)(?: the| an?| my)?)\s"
+)
+LONGEST_HEAD = 3
 LONGEST_PHRASE = 4
 
 
@@ -39,6 +45,13 @@ class Wording:
         found = sum(rarity(each.term) for each in self.concepts if each.found_in(present))
         return found / total if total else 0.0
 
+    @cached_property
+    def head(self) -> list[str]:
+        """The terms that name the thing asked for: "wind load" in "What wind load must...?"."""
+        after = words(self.text[found.end() :]) if (found := _HEAD.search(self.text)) else []
+        phrase = takewhile(lambda word: word not in _empty_words(), after[:LONGEST_HEAD])
+        return [term for term in map(stem, phrase) if term not in _abstract_terms()]
+
     @property
     def expanded(self) -> str:
         meanings = ", ".join(meanings[0] for meanings in self.glossed.values())
@@ -46,8 +59,10 @@ class Wording:
 
 
 def words(text: str) -> list[str]:
-    found = _WORD.findall(text.lower().replace("’", "'"))
-    return [word.removesuffix("'s").replace("'", "").replace(",", "") for word in found]
+    return [
+        word if word.isalnum() else word.removesuffix("'s").replace("'", "").replace(",", "")
+        for word in _WORD.findall(text.lower().replace("’", "'"))
+    ]
 
 
 def terms(text: str) -> list[str]:
@@ -111,6 +126,11 @@ def _glossary(domain: Domain) -> dict[tuple[str, ...], list[str]]:
 @cache
 def _empty_words() -> frozenset[str]:
     return frozenset(" ".join(_glossary_file()["empty"].values()).split())
+
+
+@cache
+def _abstract_terms() -> frozenset[str]:
+    return term_set(_glossary_file()["abstract"]["words"])
 
 
 @cache

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from statistics import fmean
 
 import pytest
 from hypothesis import given
@@ -6,8 +7,10 @@ from hypothesis import strategies as st
 
 from core.agent.confidence import confidence, measure
 from core.briefing import LOW_CONFIDENCE
+from core.law.enquiry import NEAREST
 from core.law.lookup import look_up
-from core.law.scope import is_under
+from core.law.scope import Site, is_under
+from core.law.words import read_wording
 from core.settings import PROJECT_ROOT
 from tests.bench.accuracy import is_under as is_among
 from tests.bench.accuracy import read_cases
@@ -40,7 +43,7 @@ def is_right(case, finding):
 
 
 @pytest.mark.parametrize(
-    ("kind", "least"), [("lookup", 0.9), ("status", 0.95), ("unanswerable", 0.85)]
+    ("kind", "least"), [("lookup", 0.94), ("status", 0.95), ("unanswerable", 0.88)]
 )
 def test_accuracy(findings, kind, least):
     marks = [is_right(case, finding) for case, finding in findings if case["kind"] == kind]
@@ -51,6 +54,55 @@ def test_few_are_confidently_wrong(library, findings):
     wrong = [f for case, f in findings if f.outcome == "answered" and not is_right(case, f)]
     confident = [f for f in wrong if confidence(measure(f, library)) >= LOW_CONFIDENCE]
     assert len(confident) <= 0.03 * len(findings)
+
+
+def test_confidence_parts_right_leads_from_wrong_ones(library, findings):
+    sure = {True: [], False: []}
+    for case, finding in findings:
+        if finding.outcome == "answered":
+            right = is_among(finding.references[0].id, case["expect"].get("sections", []))
+            sure[right].append(confidence(measure(finding, library)) >= LOW_CONFIDENCE)
+    assert fmean(sure[True]) > 0.75
+    assert fmean(sure[False]) < 0.5
+
+
+def test_a_doubtful_answer_says_so_first(library, findings):
+    doubted = [finding for _, finding in findings if finding.summary.startswith(NEAREST)]
+    assert doubted
+    assert all(confidence(measure(each, library)) < LOW_CONFIDENCE for each in doubted)
+
+
+@pytest.mark.parametrize(
+    ("question", "head"),
+    [
+        ("What wind load must a sign bear?", ["wind", "load"]),
+        ("How many toilets does a tavern need?", ["toilet"]),
+        ("What is the next step?", []),
+        ("May I build a shed?", []),
+    ],
+)
+def test_the_thing_asked_for(question, head):
+    assert read_wording(question, "zoning").head == head
+
+
+@pytest.mark.parametrize(
+    ("question", "kept", "excluded"),
+    [
+        ("Objection period for an HFRA project", "36 CFR 218.32", "36 CFR 218.26"),
+        ("Objection period for a non-HFRA project", "36 CFR 218.26", "36 CFR 218.32"),
+        ("It isn't under HFRA. When are objections due?", "36 CFR 218.26", "36 CFR 218.32"),
+        ("Can I rebuild outside the floodplain?", "295-415", "295-1135"),
+    ],
+)
+def test_a_denied_setting_is_excluded(question, kept, excluded):
+    assert not Site(question).excludes(kept)
+    assert Site(question).excludes(excluded)
+
+
+def test_a_figure_that_the_summary_skips_is_quoted(loaded):
+    question = "How many days do I have to appeal a nuisance order on my LED sign?"
+    finding = look_up(loaded.library, question, "zoning")
+    assert "30 days" in finding.summary + finding.detail
 
 
 def test_citations_are_distinct_exact_and_history_comes_last(library, findings):
