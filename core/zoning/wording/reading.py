@@ -154,7 +154,7 @@ class Reading:
         if self.is_first or self.is_question or self.wants_a_figure or has_more:
             return False
         gives = bool(self.districts or self.quantities) and not message.affirmed("topic", "thing")
-        return gives and (bool(message.find("talk", "corrects", "no", "follow_up")))
+        return gives and (bool(message.find("talk", "corrects", "retracts", "no", "follow_up")))
 
     @property
     def wants_a_figure(self) -> bool:

@@ -56,7 +56,7 @@ def _is_beyond_doubt(reading: Reading, cued: Intent | None) -> bool:
     if reading.message.unexplained or reading.message.mended:
         return False
     if cued == "use":
-        if reading.subjects[0].is_activity:
+        if reading.subjects[0].is_activity or reading.wants_a_figure:
             return False
         return not (reading.asks("amount") or reading.message.find("bound") or reading.quantities)
     return cued in ("parking", "bicycle", "where", "zoning")
@@ -161,13 +161,15 @@ def _settle_measure(reading: Reading, odds: Odds, *, is_cued: bool) -> Understan
     name, _, bound = label.partition(" ")
     is_clear = labels[label] > ENOUGH_FOR_A_MEASURE * chance(measure)
     inferred: Fields = {"measure": measure}
-    is_vague = measure != cued or bool(reading.doubt) or labels[label] > ENOUGH_UNPLACED
+    is_farthest = measure == "setbacks" and labels[label] > ENOUGH_UNPLACED
+    is_vague = measure != cued or bool(reading.doubt) or is_farthest
     if name in EDGE_ORDER and is_clear and not reading.message.find("edge"):
         inferred["edge"] = stated.get("edge", name)
     if bound and is_clear and is_vague and "bound" not in stated:
         inferred["bound"] = bound
+    is_plain = not reading.doubt and chance(measure) > HARDLY / 4
     certainty = chance(measure) if is_cued and measure == cued else total * chance(measure)
-    if is_cued and measure == cued and (not reading.doubt or measure == likeliest):
+    if is_cued and measure == cued and (is_plain or measure == likeliest):
         certainty = 1.0
     if is_cued and total < ENOUGH and reading.asks("permission") and not reading.wants_a_figure:
         certainty = DOUBTFUL  # it may only ask whether the use is allowed

@@ -53,6 +53,8 @@ def _fit(measure: str, reading: Reading) -> float:
         return UNASKED
     if measure == "floor_area" and reading.dimension.get("measure") == "lot_area":
         return UNASKED**2  # "square footage of land"
+    if measure == "lot_width" and reading.message.find("share"):
+        return UNLIKELY  # "what share of the frontage"
     return CUED if measure in SHARES and forms & {"percent", "percentage"} else 1
 
 
