@@ -10,6 +10,11 @@ from .screening import Screening
 from .tables import Rule, process, vocabulary
 
 
+def badges(finding: Finding) -> list[Finding]:
+    """The alerts that stay on the site. Any answer that lists `overlaps` replaces them all."""
+    return [alert for alert in finding.related if alert.target == "rail_pulse"]
+
+
 def alerts(screening: Screening, library: Library) -> list[Finding]:
     rules, raised = process().rules, []
 

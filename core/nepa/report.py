@@ -77,8 +77,8 @@ def _about_the_site(screening: Screening, library: Library, summary: str) -> Fin
     finding = Finding(
         summary=summary,
         result={"overlaps": [overlap.model_dump() for overlap in survey.overlaps]},
-        tables=[survey.table()],
-        notices=[*screening.notices, *(() if screening.on_sample else survey.caveats())],
+        tables=[survey.table(with_caveats=not screening.on_sample)],
+        notices=[*screening.notices, *deciding_caveats(screening)],
         related=alerts(screening, library),
         relevance=1.0,
         specificity=0.6 if site is None else 0.8 if site.kind == "fire" else 1.0,
@@ -92,6 +92,17 @@ def _about_the_site(screening: Screening, library: Library, summary: str) -> Fin
             "{} overlap, {} clear, {} not checked.".format(*counts)
         )
     return finding
+
+
+def deciding_caveats(screening: Screening) -> list[str]:
+    """One notice, for the maps whose edge can bar the work or rule out an exclusion."""
+    survey = screening.survey
+    doubts = [
+        f"Map of {layer_title(layer).lower()}: {survey.caveat(layer)}"
+        for layer in (WILDERNESS, ROADLESS)
+        if screening.is_inside(layer) and survey.caveat(layer)
+    ]
+    return [" ".join(doubts)] if doubts and not screening.on_sample else []
 
 
 def headline(screening: Screening) -> str:

@@ -54,17 +54,19 @@ class Survey:
         unmapped = [resource.name for resource in process().resources if not resource.layers]
         return [name.lower() for name in (*map(layer_title, self.layers("not_checked")), *unmapped)]
 
-    def caveats(self) -> list[str]:
-        notes = {hit.layer: hit.note for layer in self.flagged() for hit in self.hits(layer)}
-        by_note: dict[str, list[str]] = {}
-        for layer, note in notes.items():
-            by_note.setdefault(note, []).append(layer_title(layer).lower())
-        return [f"Map of {listed(titles)}: {note}" for note, titles in by_note.items() if note]
+    def caveat(self, layer: str) -> str:
+        return next((hit.note for hit in self.hits(layer) if hit.note), "")
 
-    def table(self) -> Table:
+    def table(self, *, with_caveats: bool = False) -> Table:
         hit = sorted(self.layers("overlap"), key=lambda layer: not resource_of(layer))
         rows = [[layer_title(each), self.extent(each), resource_of(each) or "–"] for each in hit]
-        return Table(title="Overlaps", columns=["Layer", "Overlap", "Flags"], rows=rows)
+        table = Table(title="Overlaps", columns=["Layer", "Overlap", "Flags"], rows=rows)
+        if with_caveats and any(map(self.caveat, hit)):
+            table.columns.append("About the map")
+            table.rows = [
+                [*row, self.caveat(each) or "–"] for row, each in zip(rows, hit, strict=True)
+            ]
+        return table
 
     def coverage(self) -> list[str]:
         clear = [layer_title(layer).lower() for layer in self.layers("clear")]

@@ -121,10 +121,6 @@ def trimmed(site: Site, crossings: list[Crossing], layer: str) -> Site:
     """The site without the ground it shares with a layer."""
     title = layer_title(layer).lower()
     met = [each for each in crossings if each.overlap.layer == layer]
-    if not any(each.overlap.status == "overlap" for each in met):
-        unchecked = any(each.overlap.status == "not_checked" for each in met) or not met
-        reason = "was not checked against" if unchecked else "does not overlap"
-        raise InputError(f"There is nothing to trim: {site.name} {reason} {title}.")
     areas = [each.feature.geometry for each in met if each.feature and each.overlap.acres]
     if not areas:
         raise InputError(

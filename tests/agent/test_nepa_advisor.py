@@ -235,7 +235,60 @@ def test_trimming_screens_again_compares_and_attaches(fresh):
     download = shapely.from_geojson(trimmed.content.attachments[0].body)
     assert acres(download) == pytest.approx(trimmed.result["acres"], abs=0.1)
     assert chat.press("untrim").result["pathway"] == "EA"
-    assert "nothing to trim" in chat.say("avoid the wilderness").content.summary
+    untouched = chat.say("avoid the wilderness")
+    assert (untouched.outcome, untouched.result["pathway"]) == ("answered", "EA")
+    assert "already avoids wilderness" in untouched.content.summary
+    assert "environmental assessment is needed" in untouched.content.summary
+
+
+def badges(briefing):
+    assert "overlaps" in briefing.result
+    return [b.content.summary for b in briefing.related if b.ui_binding.target == "rail_pulse"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "What does this unit overlap?",
+        "What did you assume?",
+        "avoid the wetlands",
+        "What does NW-44 overlap?",
+        "make it 12",
+        "Draft the compliance summary for 80 acres",
+    ],
+)
+def test_a_badge_that_still_stands_is_raised_again(fresh, message):
+    assert "Barred in wilderness" in badges(Chat(fresh, "SU-3").say("Screen this", message))
+
+
+def test_a_question_about_the_work_has_overlaps(fresh):
+    assert badges(Chat(fresh, "NW-4").say("Screen this")) == []
+
+
+def test_trimming_a_real_wilderness_clears_its_badge_and_keeps_notices_few(loaded):
+    chat = Chat(loaded)
+    wild = chat.atlas.frame("wilderness")
+    edge = shapely.get_coordinates(wild[wild["name"].str.contains("Waldo")].geometry.iloc[0])
+    chat.draw(shapely.Point(edge[edge[:, 0].argmin()]).buffer(0.006))
+    barred = chat.say("Can we salvage this?")
+    assert badges(barred) == ["Barred in wilderness"]
+    assert [notice.partition(":")[0] for notice in barred.content.notices] == ["Map of wilderness"]
+    assert "Main stems only." in [row[-1] for row in barred.content.tables[-1].rows]
+    trimmed = chat.say("Trim out the wilderness")
+    assert (trimmed.outcome, badges(trimmed)) == ("needs_input", [])
+    assert len(trimmed.content.notices) == 2
+    again = chat.say("no roads", "Trim out the wilderness")
+    assert (again.outcome, again.result["pathway"]) == ("answered", "CE")
+    assert "already avoids the mapped wilderness" in again.content.summary
+    assert "unknown" in chat.say("avoid the wetlands").content.summary
+
+
+@pytest.mark.parametrize(
+    "question", ["do I have to go formal?", "how fast does the Service have to answer?"]
+)
+def test_a_loose_question_is_read_with_the_screenings_topics(fresh, question):
+    answer = Chat(fresh, "SU-2").say("Can I salvage this unit with no roads?", question)
+    assert answer.proof_layer.citations[0].id.startswith("50 CFR 402.1")
 
 
 def test_the_site_is_whichever_came_last(fresh):

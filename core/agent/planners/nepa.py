@@ -9,13 +9,14 @@ from ...law.citation import find_citations
 from ...nepa.citing import cite
 from ...nepa.next_steps import button
 from ...nepa.phrasing import quoted, work_named
-from ...nepa.project import ROADS, parse_json
+from ...nepa.project import ROADS, TEMPORARY_ROAD, parse_json
 from ...nepa.tables import process
 from ..planner import Plan
 from ..tool import Context
 from ..tools.nepa_notes import Notes, usual_work
-from .nepa_facts import name_the_road, screening_arguments
-from .nepa_follow_ups import draft_meant, focused, topic_of
+from .nepa_clarifying import FIGURES, accounted_for, choice_made
+from .nepa_facts import changes
+from .nepa_follow_ups import draft_meant, focused, screening_topics, topic_of
 from .nepa_intent import (
     asks_overlaps,
     asks_to_close,
@@ -27,6 +28,8 @@ from .nepa_intent import (
     is_request,
     is_terse_about_work,
     only_names_a_site,
+    revises,
+    supposes,
 )
 from .nepa_reading import BRIEF, Reading, read
 from .review import review_call
@@ -36,6 +39,8 @@ INTRODUCTION = (
     "the work, such as “salvage 200 acres with half a mile of temporary road”."
 )
 SEPARATE = "Screened as a new project. If it goes with {}, name all the work together."
+UNCHANGED = "Nothing in that was read as a fact that an exclusion tests, so the answer stands."
+MOST_TOPICS = 3
 SUGGESTED = {
     None: [
         "Can I salvage 420 acres?",
@@ -76,45 +81,44 @@ def plan(context: Context) -> Plan:
         return (yield from _call(review.name, **review.arguments))
     if pasted := _pasted(context.question):
         return (yield from _call(pasted.name, **pasted.arguments))
-    reading, notes = read(context.question, context.atlas), Notes.of(context.conversation)
+    notes = Notes.of(context.conversation)
     site = notes.site(context.feature)
+    has_spur = TEMPORARY_ROAD in notes.project.actions
+    reading = read(context.question, context.atlas, has_temporary_road=has_spur)
     points = reading.says("this") or (reading.says("it") and len(reading.items) <= BRIEF)
     on_site = bool(reading.sites) or reading.says("here") or (bool(site) and points)
-    on_law = bool(find_citations(context.question)) or is_about_the_law(reading)
+    cites = bool(find_citations(context.question))
+    is_revision = not cites and revises(reading, notes)
+    on_law = cites or (is_about_the_law(reading) and not is_revision)
     underway = bool(notes.project.proposed_actions or notes.waiting)
     if site and site.kind != "fire" and is_terse_about_work(reading):
         on_site = True
     where = {"sites": reading.sites} if reading.sites else {}
 
-    if "permanent_road_miles" in notes.waiting and not reading.has_size:
-        name_the_road(reading, read(context.conversation.turns[-1].question, context.atlas))
+    if (chosen := choice_made(reading, context.conversation)) is not None:
+        return (yield from _call("screen_project", **chosen))
     if all(item.is_cue("greeting") or item.kind == "stop" for item in reading.items):
         return Finding.asking(INTRODUCTION, *notes.waiting or ["question"], type="status_update")
     if asks_to_split(reading, underway):
         return _against_splitting(context, underway)
     earlier = context.conversation.turns[-1].question if context.conversation.turns else ""
     if kind := draft_wanted(reading, on_law) or draft_meant(reading, earlier, notes):
-        return (yield from _after_screening(reading, notes, "draft_document", kind=kind))
+        return (yield from _after_screening(context, reading, notes, "draft_document", kind=kind))
     if not on_law and (topic := topic_of(reading, notes)):
         return focused((yield from _call("screen_project")), topic)
     if (site or where) and asks_to_trim(reading, on_site, on_law):
         avoid = reading.layers[0]
-        return (yield from _after_screening(reading, notes, "trim_boundary", avoid=avoid))
+        return (yield from _after_screening(context, reading, notes, "trim_boundary", avoid=avoid))
     if asks_overlaps(reading, on_site, on_law):
         return (yield from _call("check_overlaps", layers=reading.layers[:5], **where))
     if reading.actions == ["closure_order"] and asks_to_close(reading, on_site, on_law):
         return (yield from _call("closure_authority"))
-    if is_request(reading, on_site, on_law) or continues(reading, notes, on_law):
-        arguments = screening_arguments(reading, notes)
-        finding = yield from _call("screen_project", **arguments)
-        if arguments.get("start_over") and not reading.says("restart"):
-            finding.notices.insert(0, SEPARATE.format(work_named(notes.project.proposed_actions)))
-        if unread := quoted(reading.leftovers.unread):
-            finding.notices.insert(0, f"Read as background, not as work to screen: {unread}.")
+    if is_revision or is_request(reading, on_site, on_law) or continues(reading, notes, on_law):
+        finding = yield from _screen(context, reading, notes)
         draft = Notes.of(context.conversation).draft
         if draft and finding.outcome == "answered":
             drafted = yield from _call("draft_document", kind=draft)
-            return drafted.model_copy(update={"related": finding.related})
+            return _with_alerts(drafted, finding)
         return finding
     if len(reading.sites) == 1 and not on_law and only_names_a_site(reading):
         return (yield from _call("find_fire", name=reading.sites[0]))
@@ -126,14 +130,44 @@ def _call(tool: str, /, **arguments: Any) -> Plan:
     return finding
 
 
-def _after_screening(reading: Reading, notes: Notes, tool: str, **arguments: Any) -> Plan:
+def _screen(context: Context, reading: Reading, notes: Notes) -> Plan:
+    """The one way from a message to a screening, so that none of its figures is passed over."""
+    site = notes.site(context.feature)
+    if site and site.is_footprint and not reading.sites:
+        notes.tested_acres = site.acres
+    elif reading.sites or not notes.project.acres:
+        notes.tested_acres = None
+    arguments, placing = changes(reading, notes)
+    finding = yield from _call("screen_project", **arguments)
+    if arguments.get("start_over") and not reading.says("restart"):
+        finding.notices.insert(0, SEPARATE.format(work_named(notes.project.proposed_actions)))
+    if unread := quoted(reading.leftovers.unread):
+        finding.notices.insert(0, f"Read as background, not as work to screen: {unread}.")
+    after = Notes.of(context.conversation)
+    if supposes(reading) and (after.project, after.place) == (notes.project, notes.place):
+        finding.notices[:0] = [UNCHANGED] * (not placing.unplaced)
+    return accounted_for(finding, placing)
+
+
+def _after_screening(
+    context: Context, reading: Reading, notes: Notes, tool: str, **arguments: Any
+) -> Plan:
     """Take in any work, numbers or site that the message gives, and then do what it asks."""
-    described = reading.actions or reading.leftovers.work or reading.numbers or reading.has_size
-    if described or reading.sites:
-        screened = yield from _call("screen_project", **screening_arguments(reading, notes))
-        if screened.outcome == "failed" or "location" in screened.result.get("missing", []):
-            return screened
-    return (yield from _call(tool, **arguments))
+    described = reading.actions or reading.leftovers.work or reading.ruled_out or reading.quantities
+    if not (described or reading.sites):
+        return (yield from _call(tool, **arguments))
+    screened = yield from _screen(context, reading, notes)
+    is_lost = screened.outcome == "failed" or "location" in screened.result.get("missing", [])
+    if is_lost or FIGURES in screened.result:
+        return screened
+    finding = yield from _call(tool, **arguments)
+    finding.notices[:0] = [notice for notice in screened.notices if "“" in notice]  # words unused
+    return finding if "overlaps" in finding.result else _with_alerts(finding, screened)
+
+
+def _with_alerts(finding: Finding, screened: Finding) -> Finding:
+    result = finding.result | {"overlaps": screened.result["overlaps"]}
+    return finding.model_copy(update={"result": result, "related": screened.related})
 
 
 def _pasted(message: str) -> ToolCall | None:
@@ -184,9 +218,16 @@ def _look_up(context: Context, reading: Reading, notes: Notes) -> Plan:
         about.append(work_named(notes.project.proposed_actions or usual))
     arguments = {"about": " ".join(about)[:1000].strip()} if any(about) else {}
     finding = yield from _call("query_rag", query=context.question, **arguments)
+    is_our_what_if = supposes(reading) and reading.says("own") and not reading.says("law")
+    is_our_what_if &= bool(notes.project.proposed_actions)
+    for topic in screening_topics(context.conversation, notes)[:MOST_TOPICS]:
+        if finding.outcome == "not_found" and not is_our_what_if:
+            finding = yield from _call("query_rag", query=context.question, about=topic)
     work = [action for action in reading.actions if action not in ROADS.values()]
     if work and finding.outcome == "not_found" and reading.says("review") and reading.says("own"):
-        return (yield from _call("screen_project", **screening_arguments(reading, notes)))
+        return (yield from _screen(context, reading, notes))
+    if finding.outcome == "not_found" and is_our_what_if:
+        return (yield from _screen(context, reading, notes))
     if work and finding.outcome != "failed":
         label = f"Screen {work_named(work)}"
         offer = button("screen", label, "screen_project", proposed_actions=work)

@@ -1,18 +1,21 @@
 """Questions about the screening itself, which the library cannot answer."""
 
 from ...briefing import Finding
+from ...nepa.alerts import badges
 from ...nepa.phrasing import lower
 from ...nepa.report import DOCUMENT, FASTER, TIMELINE
+from ...nepa.resources import STATED_AS
+from ..conversation import Conversation
 from ..tools.nepa_notes import Notes
 from .nepa_reading import BRIEF, Reading
-from .nepa_words import items_of
+from .nepa_words import items_of, wording
 
 SAYS_LITTLE = {"project", "should", "really", "things", "exactly", "option", "finish"}
 
 
 def topic_of(reading: Reading, notes: Notes) -> str | None:
     """ "What did you assume?", "What is the quickest way?" or "Do I have to write anything?"."""
-    news = reading.actions or reading.facts or reading.has_size or reading.sites
+    news = reading.actions or reading.facts or reading.quantities or reading.sites
     if news or not notes.project.proposed_actions or len(reading.items) > BRIEF + 3:
         return None
     # "How fast must the Service answer?" has a subject of its own.
@@ -20,6 +23,18 @@ def topic_of(reading: Reading, notes: Notes) -> str | None:
     if subject or reading.layers or reading.says("law"):
         return None
     return next(iter(reading.all("topic")), None)
+
+
+def screening_topics(conversation: Conversation, notes: Notes) -> list[str]:
+    """What the site's latest screening brought up, for a question that names no subject."""
+    here = (turn for turn in conversation.turns[::-1] if turn.feature_id == conversation.feature_id)
+    results = (turn.briefing.result for turn in here)
+    overlaps: list[dict[str, str]] = next(
+        (result["overlaps"] for result in results if "overlaps" in result), []
+    )
+    met = {each["layer"] for each in overlaps if each["status"] == "overlap"}
+    met |= {layer for layer, fact in STATED_AS.items() if getattr(notes.project, fact)}
+    return [topic for layer, topic in wording()["topics"].items() if layer in met]
 
 
 def focused(finding: Finding, topic: str) -> Finding:
@@ -41,7 +56,7 @@ def focused(finding: Finding, topic: str) -> Finding:
         lead += " The timeline adds the consultation periods." if lead else ""
     if lead:
         finding.summary, finding.detail = lead, f"{finding.summary}\n\n{finding.detail}"
-        finding.related = []
+        finding.related = badges(finding)
     return finding
 
 

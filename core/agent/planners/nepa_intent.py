@@ -2,7 +2,7 @@
 
 from ...nepa.project import OTHER_WORK
 from ..tools.nepa_notes import Notes
-from .nepa_facts import bare_answers, drops_other_work, keeps_other_work
+from .nepa_facts import answered_none, drops_other_work, keeps_other_work
 from .nepa_reading import BRIEF, Reading
 
 POLITE = {"please", "now", "ok", "then", "next", "lets", "greeting", "me", "you", "permission"}
@@ -18,8 +18,27 @@ def is_about_the_law(reading: Reading) -> bool:
         for at, (first, second, third) in enumerate(zip(items, items[1:], items[2:], strict=False))
     )
     if reading.is_question:
-        return names_a_category or reading.says("law", "amount", "limit")
+        return names_a_category or reading.says("law", "method", "amount", "limit")
     return reading.says("limit") and not reading.says("own", "shrink") and not reading.says("it")
+
+
+def revises(reading: Reading, notes: Notes) -> bool:
+    """A change to the project under way, though it has words of the law: "cap the road at 0.5"."""
+    if not notes.project.proposed_actions:
+        return False
+    figures = [each for each in reading.quantities if each.unit != "month" or each.subject]
+    if not supposes(reading):
+        proposes = not reading.is_question or reading.says("permission", "what_if")
+        is_aimed = any(each.is_aimed for each in figures)
+        return proposes and is_aimed and not reading.says("law", "amount")
+    if reading.says("law"):  # "What if someone objects to the 200-acre salvage?"
+        return reading.says("own") and bool(figures or reading.ruled_out or reading.dropped)
+    news = reading.facts or reading.actions or reading.dropped
+    return bool(reading.quantities or news) or reading.says("method")
+
+
+def supposes(reading: Reading) -> bool:
+    return any(item.text in ("what if", "suppose", "supposing") for item in reading.items)
 
 
 def is_terse_about_work(reading: Reading) -> bool:
@@ -104,7 +123,7 @@ def is_request(reading: Reading, on_site: bool, on_law: bool) -> bool:
         return True
     if works:
         return reading.says("plan") and (asks_review or not reading.is_question)
-    if reading.acres_by_work:
+    if reading.has_area:
         return not reading.is_question or (on_site and reading.says("permission"))
     if on_site and reading.says("what_if") and set(reading.all("word")) <= {"unit", "sector"}:
         return not (reading.layers or reading.all("object"))  # "What about this one?"
@@ -125,7 +144,7 @@ def continues(reading: Reading, notes: Notes, on_law: bool) -> bool:
     if on_law or not (notes.project.proposed_actions or notes.waiting):
         return False
     shrugs = notes.waiting and reading.says("unsure") and not reading.is_question
-    if shrugs or bare_answers(reading, notes):
+    if shrugs or answered_none(reading, notes):
         return True
     if OTHER_WORK in notes.waiting and (keeps_other_work(reading) or drops_other_work(reading)):
         return True
@@ -133,10 +152,10 @@ def continues(reading: Reading, notes: Notes, on_law: bool) -> bool:
         return True
     if reading.leftovers.work and reading.says("add") and reading.says("permission"):
         return True
-    if reading.has_size:
-        return (
-            len(reading.items) <= BRIEF or not reading.is_question or reading.says("own", "what_if")
-        )
+    if reading.quantities:
+        tries = reading.says("permission", "review") or "if" in reading.all("word")
+        is_ours = reading.says("own", "what_if") or (tries and reading.has_size)
+        return len(reading.items) <= BRIEF or not reading.is_question or is_ours
     news = reading.facts or reading.actions or reading.dropped or reading.sites
     news = news or reading.leftovers.work
     return bool(news) and (not reading.is_question or reading.says("what_if", "correct"))

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import Stemmer
@@ -11,11 +11,22 @@ from ...nepa.tables import read_toml
 
 TOKEN = re.compile(
     r"(?P<id>[a-z]{1,4}-\d{1,5}\b(?!\.\d))"
-    r"|(?P<number>(?:\d{1,3} )?\d{1,2}/[1-9]\d?\b|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+(?:k\b)?)"
+    r"|(?P<number>(?:\d{1,3}(?: and |[ -]))?\d{1,2}/[1-9]\d?\b"
+    r"|\d+,\d\d?(?= ?(?:mi|km|ac|h[ae]))|\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+(?:k\b)?)"
     r"|(?P<word>[a-z]+)"
     r"|(?P<stop>[,;.?!])"
 )
-PLAIN = str.maketrans({"’": "", "'": "", "½": " 1/2", "¼": " 1/4", "¾": " 3/4", "_": " "})
+PLAIN = str.maketrans(
+    {"’": "", "'": "", "_": " ", "%": " percent ", "→": " to "}
+    | {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3"}
+)
+# Marks that stand for words beside a figure: 2,000' and 200-300 acres.
+SPELLED_OUT = (
+    (re.compile(r"(?<=\d)['’](?!\w)"), " ft"),
+    (re.compile(r"(?<=\d) ?(?:->|[-–]) ?(?=[\d.,]{1,9} ?(?:mi|ac|f[et]))"), " to "),
+    (re.compile(r"(?<=\d) and a half\b"), " 1/2"),
+    (re.compile(r"\b(mi|ft|ac)\.(?= (?:of|temp|perm))"), r"\1"),
+)
 LONGEST_PHRASE = 5
 WITHIN_A_NUMBER = ("a", "an", "and", "of")
 
@@ -57,15 +68,23 @@ def _phrases() -> dict[tuple[str, ...], Item]:
 
 @cache
 def _listed(name: str) -> frozenset[str]:
-    return frozenset(_stems(wording()["leftovers"][name].split()))
+    return frozenset(_stems((wording()["leftovers"] | wording()["figures"])[name].split()))
 
 
-def is_among(item: Item, name: str) -> bool:
-    """Whether its first word is in one of the lists under [leftovers]."""
-    return not _listed(name).isdisjoint(_stems(item.text.split()[:1]))
+def is_among(item: Item, *names: str) -> bool:
+    """Whether its first word is in one of the lists under [leftovers] or [figures]."""
+    stem = _stem(item.text.partition(" ")[0])
+    return any(stem in _listed(name) for name in names)
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return _stems([word])[0]
 
 
 def items_of(message: str) -> list[Item]:
+    for mark, meaning in SPELLED_OUT:
+        message = mark.sub(meaning, message)
     tokens = list(TOKEN.finditer(" ".join(message.translate(PLAIN).lower().split())))
     words = [token.group() for token in tokens]
     stems, items, at = _stems(words), [], 0
@@ -90,6 +109,7 @@ def items_of(message: str) -> list[Item]:
 def _figure(text: str) -> float:
     if text.endswith("k"):
         return float(text[:-1]) * 1000
+    text = re.sub(r",(?=\d\d?$)", ".", text).replace(" and ", " ").replace("-", " ")
     whole, _, last = text.replace(",", "").rpartition(" ")
     top, _, bottom = last.partition("/")
     return float(whole or 0) + float(top) / float(bottom or 1)
@@ -98,8 +118,15 @@ def _figure(text: str) -> float:
 def _spelled_number(words: list[str], start: int) -> tuple[float, int]:
     """The value of "two hundred fifty", "one and a half" or "three quarters", and its length."""
     known: dict[str, float] = wording()["numbers"]
+    if words[start] == "point" and known.get("".join(words[start + 1 : start + 2]), 0) in range(
+        1, 10
+    ):
+        return known[words[start + 1]] / 10, 2
     total, part, length, adding = 0.0, 0.0, 0, False
     for index, word in enumerate(words[start : start + 8]):
+        if word == "point" and length == index > 0:
+            tenths, size = _spelled_number(words, start + index)
+            return total + part + tenths, length + size
         if word not in known:
             if not length or word not in WITHIN_A_NUMBER:
                 break

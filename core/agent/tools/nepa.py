@@ -27,7 +27,7 @@ from ...nepa.project import (
     parse_project,
 )
 from ...nepa.report import overlaps_report
-from ...nepa.resources import ROADLESS, STATED_AS, WILDERNESS
+from ...nepa.resources import ROADLESS, STATED_AS, WILDERNESS, Survey
 from ...nepa.screening import screen
 from ...nepa.site import (
     Site,
@@ -44,11 +44,17 @@ from .nepa_screening import (
     after_new_outline,
     go_to,
     kept,
+    nothing_to_trim,
     screened,
     what_work,
+    with_alerts,
     with_usual_work,
 )
 
+CUT_OUT = (
+    "The ground cut out must leave the project, not wait for a later phase. Work beside a "
+    "resource can still affect it."
+)
 NO_SITE = "Which site? Click a fire, sector or unit, name one, or draw or upload a boundary."
 
 
@@ -102,8 +108,13 @@ def screen_project(context: Context, arguments: Proposal) -> Finding:
         notes.project = given.model_copy(update={"location": Location(fire_id=location.fire_id)})
     notes.project = _merged(notes.project, arguments)
     if unknown:
-        return kept(Finding.asking(str(unknown), "location"), notes, context)
+        return kept(_which_site(str(unknown), notes, context), notes, context)
     return screened(site, notes, context)
+
+
+def _which_site(question: str, notes: Notes, context: Context) -> Finding:
+    asking = Finding.asking(question, "location")
+    return with_alerts(asking, notes.site(context.feature), notes, context)
 
 
 def _merged(project: Project, arguments: Proposal) -> Project:
@@ -167,12 +178,13 @@ def check_overlaps(context: Context, arguments: Enquiry) -> Finding:
     try:
         site = go_to(Location(sectors=arguments.sites), notes, context)
     except UnknownPlaceError as error:
-        return Finding.asking(str(error), "location")
+        return _which_site(str(error), notes, context)
     if site is None:
-        return Finding.asking(NO_SITE, "location")
+        return _which_site(NO_SITE, notes, context)
     notes.keep(context.conversation)
     asked = [_layer_named(name, context) for name in arguments.layers]
-    return overlaps_report(screen(Project(), site, context.atlas), context.library, asked)
+    finding = overlaps_report(screen(Project(), site, context.atlas), context.library, asked)
+    return with_alerts(finding, site, notes, context) if notes.last else finding
 
 
 def _layer_named(name: str, context: Context) -> str:
@@ -221,10 +233,12 @@ def trim_boundary(context: Context, arguments: Avoidance) -> Finding:
     notes, layer = Notes.of(context.conversation), _layer_named(arguments.avoid, context)
     site = go_to(Location(sectors=arguments.sites), notes, context)
     if site is None or not site.is_footprint:
-        return Finding.asking(
-            "Only a sector, unit or boundary can be trimmed. Click one, or draw it.", "location"
-        )
-    smaller = trimmed(site, survey(site, context.atlas), layer)
+        question = "Only a sector, unit or boundary can be trimmed. Click one, or draw it."
+        return _which_site(question, notes, context)
+    met = Survey(survey(site, context.atlas))
+    if not met.hits(layer):
+        return nothing_to_trim(site, layer, notes, context)
+    smaller = trimmed(site, met.crossings, layer)
     notes.last = snapshot(with_usual_work(site, notes, context))
     notes.forget({STATED_AS[layer]} if layer in (WILDERNESS, ROADLESS) else set())
     if site.kind == "boundary" or (notes.project.acres or 0) > smaller.acres:
@@ -234,10 +248,11 @@ def trim_boundary(context: Context, arguments: Avoidance) -> Finding:
     removed = amount(round(site.acres - smaller.acres, 1), "acre")
     finding.summary = f"Trimmed to {amount(smaller.acres, 'acre')}. {finding.summary}"
     finding.steps.insert(0, f"Cut {removed} of {layer_title(layer).lower()} out of {site.name}.")
-    finding.notices.append(
-        "The ground cut out must leave the project, not wait for a later phase. Work beside a "
-        "resource can still affect it."
-    )
+    finding.detail = f"{CUT_OUT}\n\n{finding.detail}"
+    if (caveat := met.caveat(layer)) and not context.atlas.is_sample:
+        finding.notices.insert(
+            0, f"The cut follows the map of {layer_title(layer).lower()}. {caveat}"
+        )
     finding.attachments.append(_as_download(smaller))
     if site.feature:
         back = button("untrim", "Back to the whole site", "screen_project", sites=[site.feature.id])

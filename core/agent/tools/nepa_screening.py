@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 
 from ...briefing import Fact, Finding
+from ...nepa.alerts import alerts
 from ...nepa.comparison import compare, in_brief, is_decided, snapshot
 from ...nepa.next_steps import button
 from ...nepa.phrasing import capital, quoted, work_named
-from ...nepa.project import OTHER, Location
+from ...nepa.project import OTHER, Location, Project
 from ...nepa.report import overlaps_report, report
 from ...nepa.screening import Screening, screen
 from ...nepa.site import (
     Site,
+    layer_title,
     locate,
 )
 from ..tool import Context
@@ -57,10 +59,36 @@ def with_usual_work(site: Site | None, notes: Notes, context: Context) -> Screen
 def screened(site: Site | None, notes: Notes, context: Context) -> Finding:
     screening = with_usual_work(site, notes, context)
     if not notes.project.proposed_actions:
-        return kept(what_work(notes.project.other_work), notes, context)
+        asking = what_work(notes.project.other_work)
+        return kept(with_alerts(asking, site, notes, context), notes, context)
     finding = report(screening, context.library)
     _compare(finding, screening, notes, always=False)
     return kept(finding, notes, context)
+
+
+def with_alerts(finding: Finding, site: Site | None, notes: Notes, context: Context) -> Finding:
+    """Give another kind of answer the site's overlaps, and the alerts that still stand."""
+    screening = screen(notes.project if notes.last else Project(), site, context.atlas)
+    finding.result["overlaps"] = [each.model_dump() for each in screening.survey.overlaps]
+    finding.related = alerts(screening, context.library)
+    return finding
+
+
+def nothing_to_trim(site: Site, layer: str, notes: Notes, context: Context) -> Finding:
+    """Say so, and repeat the screening."""
+    screening = _screen(site, notes, context)
+    finding = after_new_outline(site, notes, context)
+    title, name = layer_title(layer).lower(), capital(site.name)
+    if layer in screening.survey.layers("clear"):
+        lead = f"{name} already avoids {title}, so there is nothing to trim."
+    elif any(each.name == layer for each in context.atlas.layers):
+        lead = f"{name} already avoids the mapped {title}, though that map is incomplete."
+    else:
+        lead = f"Nothing was trimmed: {title} could not be checked, so any overlap is unknown."
+    if screening.is_stated(layer):
+        lead += " You said otherwise, and that is what was screened."
+    finding.summary = f"{lead} {finding.summary}"
+    return finding
 
 
 def _compare(finding: Finding, screening: Screening, notes: Notes, *, always: bool) -> None:
