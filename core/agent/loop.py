@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -60,7 +60,12 @@ class Agent:
         return briefing_of(self.run(conversation, question, call=call))
 
     def run(
-        self, conversation: Conversation, question: str, *, call: ToolCall | None = None
+        self,
+        conversation: Conversation,
+        question: str,
+        *,
+        call: ToolCall | None = None,
+        progress: Callable[[float, str], None] | None = None,
     ) -> Iterator[Event]:
         """Answer one message, and add the turn to the conversation.
 
@@ -72,6 +77,7 @@ class Agent:
         library = self.workspace.library
         model = GeminiProse(self.gemini, library) if self.gemini else None
         context = Context(question.translate(PASTED_SPACES).strip(), conversation, library, atlas, model)
+        context.progress = progress
         return _spaced(self._answer(context, call))
 
     def _answer(self, context: Context, call: ToolCall | None) -> Iterator[Event]:

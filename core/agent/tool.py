@@ -25,6 +25,7 @@ class Context:
     library: Library
     atlas: Atlas
     model: ProseModel | None = None  # None with no credentials
+    progress: Callable[[float, str], None] | None = None  # told the share done, and the stage
 
     @property
     def feature(self) -> Feature | None:

@@ -39,6 +39,7 @@ class Move(BaseModel, extra="forbid"):
 class Authorities(BaseModel, extra="forbid"):
     format: int
     checked: date
+    whole_runs: list[tuple[str, str]] = []
     authority: list[Authority]
     moved: dict[str, Move]
 

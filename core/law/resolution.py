@@ -1,5 +1,6 @@
 """Whether a citation is good law today."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -52,6 +53,20 @@ def _held_whole(citation: Citation, holdings: Holdings) -> str:
             for passage in each.document.passages[-1:]
         )
         return f"subchapter {subchapter} of the zoning code" if held else ""
+    if citation.code == "usc" and (run := _held_run(citation, holdings)):
+        return run
     # A handbook is published chapter by chapter.
     whole = citation.lineage[-2:][0] if citation.code == "fsh" else citation.part
     return str(whole) if holdings.holds(str(whole)) else ""
+
+
+def _held_run(citation: Citation, holdings: Holdings) -> str:
+    for ends in authorities().whole_runs:
+        first, last = map(Citation.parse, ends)
+        if first and last and first.title == citation.title and all(map(holdings.holds, ends)):
+            low, number, high = (
+                int(re.split(r"\D", c.path[0])[0]) for c in (first, citation, last)
+            )
+            if low <= number <= high:
+                return f"{first} to {last.path[0]}"
+    return ""

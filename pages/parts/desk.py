@@ -27,6 +27,10 @@ class Errand:
     position: int  # of its turn in the conversation
     events: list[Event] = field(default_factory=list)
     done: Future[None] = field(default_factory=Future)
+    progress: tuple[float, str] = (0, "Starting")  # the share done, and the stage
+
+    def advance(self, share: float, stage: str) -> None:
+        self.progress = (share, stage)
 
     def finishes_within(self, seconds: float) -> bool:
         return bool(wait([self.done], timeout=seconds).done)
@@ -112,7 +116,9 @@ class Desk:
         wait([errand.done for errand in self.errands])
 
     def _answer(self, errand: Errand, call: ToolCall | None) -> None:
-        events = services.agent().run(self.conversation, errand.question, call=call)
+        events = services.agent().run(
+            self.conversation, errand.question, call=call, progress=errand.advance
+        )
         for event in services.history().recording(
             events, self.conversation, self._owner, self.place
         ):

@@ -10,13 +10,14 @@ from ...nepa.phrasing import listed
 from ...nepa.review import checking
 from ...nepa.review.draft import Draft, check_draft, parse
 from ...nepa.review.opinion import Opinion, ask_model, weigh
+from ...nepa.review.progress import Progress
 from ...nepa.review.report import report
 from ...nepa.review.results import Review
 from ...nepa.review.rules import requirements
 from ...nepa.site import layer_title
 from ..conversation import Conversation
 from ..tool import Context, tool
-from .nepa_notes import Notes
+from .nepa.notes import Notes
 
 KEY = "review"
 PASTED = "the pasted text"
@@ -76,8 +77,12 @@ def review_draft(context: Context, arguments: ReviewArguments) -> Finding:
         ask = "Attach the draft here, or paste or upload it on the Draft Review page."
         return Finding.asking(ask, "draft")
     version, question = drafts.versions[-1], arguments.question or ""
-    draft, site = parse(version.text), _site(context)
-    review = checking.review(draft, (version.id, version.name), context.library, question, site)
+    progress = Progress(context.progress)
+    draft, site = parse(version.text, progress), _site(context)
+    review = checking.review(
+        draft, (version.id, version.name), context.library, question, site, progress
+    )
+    progress.at("Asking Gemini" if context.model else "Writing the report")
     notices = [_second_opinion(context, version, draft, review), _unchecked(site)]
     version.faults = review.faults
     if version.before is not None:

@@ -9,6 +9,7 @@ from .draft import Draft
 from .figures import find_contradictions
 from .ground import check_against_map
 from .judging import judge_all
+from .progress import UNWATCHED, Progress
 from .results import STATUS_ORDER, About, Changes, Point, Review
 from .rules import phrases, plain, requirements
 
@@ -40,10 +41,11 @@ def review(
     library: Library,
     question: str = "",
     site: tuple[str, list[Overlap]] | None = None,
+    progress: Progress = UNWATCHED,
 ) -> Review:
     """`about` is the draft's id and name; `site` is a place's name and what it overlaps."""
     asked = topics_of(question)
-    points, excerpt = judge_all(draft, asked)
+    points, excerpt = judge_all(draft, asked, progress)
     if site:
         judged = {point.requirement for point in points if point.status != "not_applicable"}
         layers = requirements().map
@@ -53,6 +55,9 @@ def review(
             if not excerpt or (each.layer in layers and layers[each.layer].requirement in judged)
         ]
         points += check_against_map(draft, site[0], overlaps)
+    progress.at("Checking citations")
+    cited = check_citations(draft, library)
+    progress.at("Comparing figures")
     return Review(
         draft=About(
             id=about[0],
@@ -64,7 +69,7 @@ def review(
             site=site[0] if site else None,
         ),
         findings=worst_first(points),
-        cited=check_citations(draft, library),
+        cited=cited,
         contradictions=find_contradictions(draft),
         asked=[name for name in asked if any(point.requirement == name for point in points)],
     )

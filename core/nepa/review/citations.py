@@ -7,11 +7,10 @@ from itertools import accumulate
 
 from ...law.citation import Citation, Mention, find_citations
 from ...law.library import Library
-from ...law.resolution import Resolution
 from .draft import Draft
 from .judging import spot
 from .results import Cited
-from .rules import cue, plain, requirements
+from .rules import cue, plain
 from .sentence import Sentence
 
 ORDER = ("unknown", "removed", "unverified", "in_force")
@@ -32,7 +31,7 @@ def check_citations(draft: Draft, library: Library) -> list[Cited]:
         if citation.domain != "nepa" or (known and not known.as_history):
             continue
         within = Mention(citation, mention.start - starts[at], mention.end - starts[at])
-        resolution = _resolve(citation, library)
+        resolution = library.resolve(citation)
         history = resolution.status != "in_force" and _is_history(within, sentences[at : at + 2])
         if not known or not history:
             found[citation] = Cited(
@@ -44,26 +43,6 @@ def check_citations(draft: Draft, library: Library) -> list[Cited]:
                 replaced_by=resolution.replaced_by,
             )
     return sorted(found.values(), key=lambda each: (not each.is_bad, ORDER.index(each.status)))
-
-
-def _resolve(citation: Citation, library: Library) -> Resolution:
-    resolution = library.resolve(citation)
-    if resolution.status != "unverified" or citation.code != "usc":
-        return resolution
-    for ends in requirements().whole_runs:
-        first, last = (Citation.parse(end) for end in ends)
-        if not (first and last and first.title == citation.title):
-            continue
-        if _number(first) <= _number(citation) <= _number(last) and all(
-            map(library.passages, ends)
-        ):
-            note = f"The library holds {ends[0]} to {last.path[0]}, and there is no {citation}."
-            return Resolution("unknown", note)
-    return resolution
-
-
-def _number(citation: Citation) -> int:
-    return int(re.split(r"\D", citation.path[0])[0])
 
 
 def _is_history(mention: Mention, sentences: list[Sentence]) -> bool:

@@ -4,15 +4,24 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import Literal
 
 from ...errors import InputError, TooLargeError
 from .headings import UNNUMBERED, mark_headings, run_in_heading
 from .layout import Paragraph, paragraphs_of
+from .progress import UNWATCHED, Progress
 from .reading import MAX_PAGES
 from .rules import cue, plain, requirements
 from .sentence import Sentence, Setting
-from .subjects import mark_fonsi, mark_no_action, mark_opening, mark_subjects, mark_suppositions
+from .subjects import (
+    mark_fonsi,
+    mark_no_action,
+    mark_opening,
+    mark_sections,
+    mark_subjects,
+    mark_suppositions,
+)
 
 MAX_CHARACTERS = 8_000 * MAX_PAGES
 LONGEST_SENTENCE = 1200  # characters; text with no full stops is cut into pieces of this size
@@ -26,6 +35,7 @@ NOT_A_NOTE = re.compile(
     r"\[(?:[\d, -]+|sic|[A-Z]{2,7}s?|[^\]]{0,40}\b(?:19|20)\d\d\w?|\d+ [CUF].*)\]"
 )
 TITLE_LINES = 10
+ITEMS_TOGETHER = 6
 
 
 @dataclass
@@ -83,9 +93,10 @@ def laid_out(text: str) -> list[Paragraph]:
     return paragraphs
 
 
-def parse(text: str) -> Draft:
+def parse(text: str, progress: Progress = UNWATCHED) -> Draft:
     paragraphs = laid_out(text)
-    sentences = list(_sentences(paragraphs))
+    sentences = list(_sentences(paragraphs, progress))
+    mark_sections(sentences)
     mark_no_action(sentences)
     mark_suppositions(sentences)
     mark_opening(sentences)
@@ -97,11 +108,12 @@ def _pages(text: str) -> int | None:
     return text.count("\f") + bool(text.rpartition("\f")[2].strip()) if "\f" in text else None
 
 
-def _sentences(paragraphs: list[Paragraph]) -> Iterator[Sentence]:
+def _sentences(paragraphs: list[Paragraph], progress: Progress) -> Iterator[Sentence]:
     open_: list[Paragraph] = []
     lead_in, header, under = "", "", Setting("")
-    cover = _cover(paragraphs)
+    cover, passages = _cover(paragraphs), _passages(paragraphs)
     for number, paragraph in enumerate(paragraphs):
+        progress.at("Reading the draft", number / len(paragraphs))
         text, kind = paragraph.text, paragraph.kind
         if kind == "heading":
             open_ = [each for each in open_ if _holds(each, paragraph)]
@@ -116,10 +128,10 @@ def _sentences(paragraphs: list[Paragraph]) -> Iterator[Sentence]:
         titles = [each.text for each in open_] + [own] * bool(own)
         headings = Setting(plain(f"{under.words} / {own} / {header[:300]}")) if own else under
         section = own.rstrip(".: ") if label else open_[-1].text if open_ else ""
-        passage, notes = Setting(plain(text)), _notes(text)
+        passage, lower, notes = passages[number], plain(text), _notes(text)
         made = []
         for start, end in [(0, len(text))] if kind == "heading" else _spans(text, kind == "row"):
-            words = passage.words[start:end]
+            words = lower[start:end]
             words = f"{lead_in} {words}" if lead_in and kind == "item" and not start else words
             sentence = Sentence(text[start:end], words, number, section, headings, passage)
             sentence.known[kind] = True
@@ -131,6 +143,18 @@ def _sentences(paragraphs: list[Paragraph]) -> Iterator[Sentence]:
             lead_in = made[-1].words[-300:] if text.endswith(":") and made else ""
         mark_subjects(made, titles)
         yield from made
+
+
+def _passages(paragraphs: list[Paragraph]) -> list[Setting]:
+    """What is near each paragraph: itself or, in an outline, the points beside it."""
+    passages: list[Setting] = []
+    for outlined, run in groupby(
+        paragraphs, key=lambda each: each.kind == "item" and not run_in_heading(each.text)
+    ):
+        points, size = list(run), ITEMS_TOGETHER if outlined else 1
+        for group in (points[at : at + size] for at in range(0, len(points), size)):
+            passages += [Setting(plain(" ".join(each.text for each in group)))] * len(group)
+    return passages
 
 
 def _cover(paragraphs: list[Paragraph]) -> int:

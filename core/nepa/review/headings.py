@@ -1,7 +1,7 @@
 """Telling headings from short lines, in drafts that do not mark them."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from .layout import NUMBERED, Paragraph
 from .rules import cue, plain
@@ -14,6 +14,7 @@ RUN_IN = re.compile(
     r"(?:\(?\w{1,2}[.):] |(?:Section |§ ?)?\d{1,2}(?:\.\d{1,2}){1,3}\.? )?"
     r"(?P<words>[A-Z][^.:?—]{1,70}?(?:[.:]|(?= ?(?:—|--)| [–-] ))|[A-Z][^.?]{5,140}\?)(?=[ —-])"
 )
+MARKER = re.compile(r"\(?([A-Za-z]|\d{1,2})[.)] ")
 # "From: Fisheries Program Manager" does not put the whole memo under a heading about fish.
 MEMO_LINE = re.compile(r"(?:to|from|subject|re|date|cc|contact|prepared by):")
 UNNUMBERED = 8  # a level below any that is marked or numbered
@@ -21,6 +22,7 @@ UNNUMBERED = 8  # a level below any that is marked or numbered
 
 def mark_headings(paragraphs: list[Paragraph]) -> None:
     _mark_contents(paragraphs)
+    _mark_outline(paragraphs)
     at = 0
     for short, group in groupby(paragraphs, key=_could_head):
         run = list(group)
@@ -36,6 +38,18 @@ def mark_headings(paragraphs: list[Paragraph]) -> None:
             line.level = _level(line.text)
         elif line.kind == "prose" and NUMBERED.match(line.text):
             line.kind = "item"
+
+
+def _mark_outline(paragraphs: list[Paragraph]) -> None:
+    """ "D. Sandy ground." heads the points that are numbered another way beneath it."""
+    for line, after in pairwise(paragraphs):
+        own, below = MARKER.match(line.text), MARKER.match(after.text)
+        if not (own and below and line.kind == "prose") or own[1] in (below[1], "h"):
+            continue
+        label = line.text[own.end() :]
+        opens = below[1] in ("1", "a", "A", "i")
+        if opens and len(label.split()) <= 8 and not cue("verb").search(plain(label)):
+            line.kind = "heading" if "[" not in label else line.kind
 
 
 def run_in_heading(text: str) -> int:
@@ -94,6 +108,8 @@ def _level(text: str) -> float:
     if found := OUTLINE.match(text):
         return 2 + found["number"].removesuffix(".0").count(".") if found["number"] else 2
     words = plain(text)
+    if text.endswith("?"):  # One question is never part of another.
+        return UNNUMBERED
     if cue("subheading").match(words):
         return UNNUMBERED + (2 if re.search("alternative|action", words) else 1)
     return UNNUMBERED - 1 if text.isupper() else UNNUMBERED

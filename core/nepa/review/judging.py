@@ -1,11 +1,13 @@
 """Each requirement, element by element, against the draft's sentences."""
 
+from collections import Counter
 from dataclasses import dataclass
 from math import ceil
 
 from ..phrasing import listed
 from .draft import TITLE_LINES, Draft
 from .layout import Paragraph
+from .progress import UNWATCHED, Progress
 from .results import Point, Spot, Status
 from .rules import Element, Requirement, Way, cue, plain, requirements
 from .sentence import Sentence
@@ -36,14 +38,19 @@ def spot(draft: Draft, sentence: Sentence | None) -> Spot:
     return Spot(evidence=text, place=draft.place(sentence), paragraph=sentence.paragraph)
 
 
-def judge_all(draft: Draft, asked: list[str]) -> tuple[list[Point], bool]:
+def judge_all(
+    draft: Draft, asked: list[str], progress: Progress = UNWATCHED
+) -> tuple[list[Point], bool]:
     """The findings, and whether the text is an excerpt, which is judged on its topics alone."""
     table = {
         name: requirement
         for name, requirement in requirements().requirement.items()
         if draft.kind in requirement.applies_to
     }
-    points = {name: _judge(draft, name, requirement) for name, requirement in table.items()}
+    points = {}
+    for name, requirement in table.items():
+        progress.at("Checking requirements", len(points) / len(table))
+        points[name] = _judge(draft, name, requirement)
     raised = {
         name for name, each in table.items() if any(s.meets(each.raised) for s in draft.sentences)
     }
@@ -76,7 +83,7 @@ def _judge(draft: Draft, name: str, requirement: Requirement) -> Point:
     for element in requirement.elements:
         if not element.only_if or any(each.shows(element.only_if) for each in sentences):
             within = _beside(shown[0].sentences, sentences) if element.beside_first else sentences
-            shown.append(_show(element, within))
+            shown.append(_show(element, within, requirement.raised))
     lacking = [each for each in shown if not each.sentences]
     decisive = [each for each in lacking if each.against or not each.element.advisory]
     met = [each for each in shown if each.sentences]
@@ -125,11 +132,25 @@ def _beside(found: list[Sentence], sentences: list[Sentence]) -> list[Sentence]:
     return [each for each in sentences if each.paragraph in paragraphs or each.about & sections]
 
 
-def _show(element: Element, sentences: list[Sentence]) -> Shown:
+def _show(element: Element, sentences: list[Sentence], home: str) -> Shown:
     for condition in element.fails:
         if against := next((each for each in sentences if each.meets(condition)), None):
             return Shown(element, [], against)
-    return Shown(element, next(filter(None, (_fitting(w, sentences) for w in element.ways)), []))
+    for found in (_fitting(way, sentences) for way in element.ways):
+        if found and not (element.sustained and _is_stray(found, sentences, home)):
+            return Shown(element, found)
+    return Shown(element, [])
+
+
+def _is_stray(found: list[Sentence], sentences: list[Sentence], home: str) -> bool:
+    """Remarks in passing, outside the place where the draft takes the subject up."""
+    if any(each.meets(home) for each in found):
+        return False
+    together = max(Counter(id(each.passage) for each in found).values())
+    own = [each for each in sentences if each.meets(home)]
+    if any(each.meets("placeholder_text|deferred -contents") for each in own):
+        return together < 3  # By the draft's own account, the analysis is still to come.
+    return together < 2 and (bool(own) or all(each.has("spoken_for") for each in found))
 
 
 def _fitting(way: Way, sentences: list[Sentence]) -> list[Sentence]:

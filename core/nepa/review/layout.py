@@ -13,7 +13,9 @@ PAGE_NUMBER = re.compile(r"(?i)[-–—\[ ]{0,4}(?:page )?\d{1,4}(?: ?(?:of|/) ?
 PAGED = re.compile(r"(?i)\b(?:page|p\.) ?\d{1,4}(?: of \d+)?\b|(?:\| ?|\s{3})\d{1,4}\s*$")
 RULE = re.compile(r"[-=_*+|: ]{3,}")
 BULLET = re.compile(r"[-*+•·▪◦●○–] |o (?=[A-Z])")
-NUMBERED = re.compile(r"(?:\(?\d{1,2}[.)]|\(?[a-z][.)]|\d{1,2}(?:\.\d{1,2}){1,3}\.?) (?=[A-Z*])")
+NUMBERED = re.compile(
+    r"(?:\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]|[B-H]\.|\d{1,2}(?:\.\d{1,2}){1,3}\.?) (?=[A-Z*])"
+)
 CONTENTS_LINE = re.compile(r"(?:(?:\. ?){4}|…{2}|\t) ?(?:\d{1,4}|[ivx]{1,5}|\w-\d+)$")
 MARKED_HEADING = re.compile(r"(#{1,6}) (.*)")
 EMPHASIS = re.compile(

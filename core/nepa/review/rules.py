@@ -38,6 +38,7 @@ class Element(Row):
     advisory: bool = False
     good_practice: bool = False
     beside_first: bool = False
+    sustained: bool = False
     fix: str
 
     @field_validator("ways", mode="before")
@@ -77,7 +78,6 @@ class Requirements(Row):
     format: Literal[1]
     words_a_page: int
     page_limit: dict[str, PageLimit]
-    whole_runs: tuple[tuple[str, str], ...]
     map: dict[str, MapLayer]
     requirement: dict[str, Requirement]
 
@@ -95,10 +95,11 @@ class Quantities(Row):
     part: str
     not_part: str
     whole: str
+    grammar: dict[str, str]
     units: dict[str, str]
     counted: dict[str, str]
-    places: dict[str, str]
-    work: dict[str, str]
+    things: dict[str, str]
+    acts: dict[str, str]
     kinds: dict[str, str]
 
 
@@ -146,7 +147,13 @@ def phrases(listing: str) -> re.Pattern[str]:
 def cue(name: str) -> re.Pattern[str]:
     if name not in wording().cues:
         raise InputError(f"data/nepa/review/cues.toml has no cue called {name}.")
-    return phrases(wording().cues[name])
+    return phrases(re.sub(r"@(\w+)", _spelled_out, wording().cues[name]))
+
+
+def _spelled_out(reference: re.Match[str]) -> str:
+    cue(reference[1])  # raises if there is none
+    listed = filter(None, map(str.strip, re.split(r"[,\n]", wording().cues[reference[1]])))
+    return f"(?:{'|'.join(listed)})"
 
 
 def plain(text: str) -> str:

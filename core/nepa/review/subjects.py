@@ -9,6 +9,7 @@ from .sentence import Sentence
 
 REACH = 2  # sentences either side, in a paragraph too long to have one subject
 LONG_PARAGRAPH = 8
+SHORT_SECTION = 20  # sentences
 ALTERNATIVE = re.compile(r"\balt(?:ernative|\.)? (\d|[a-f]|one|two|three)\b(?! \w+ing)")
 SPOKEN_FOR = {f"{name}_section" for name in ("water", "soil", "wetland", "species", "heritage")}
 FIRST = {"1", "a", "one"}
@@ -20,10 +21,7 @@ def mark_subjects(sentences: list[Sentence], titles: list[str]) -> None:
     """For the sentences of one paragraph, under these headings from the outermost in."""
     headed = _headed(tuple(titles))
     names = wording().subjects
-    terms = [
-        {name: {found[0][:7] for found in cue(name).finditer(each.words)} for name in names}
-        for each in sentences
-    ]
+    terms = [{name: _terms(name, each.words) for name in names} for each in sentences]
     whole = _leading(terms)
     for at, sentence in enumerate(sentences):
         long = len(sentences) > LONG_PARAGRAPH
@@ -41,6 +39,10 @@ def _headed(titles: tuple[str, ...]) -> frozenset[str]:
     for words in map(plain, reversed(titles)):
         named = {name for name in wording().subjects if cue(f"{name}_heading").search(words)}
         own = {name for name in ROLES if cue(f"{name}_heading").search(words)}
+        # "Muskeg or ground that floods" is not about soil, nor "Where things stand" about trees.
+        firm = cue("loose_heading").sub("", words)
+        surely = {name for name in named if cue(f"{name}_heading").search(firm)}
+        named = surely if surely or "need" in own else named
         if "consulted" in own and not named & {"heritage", "species"}:
             return frozenset({"consulted"})
         in_effects = in_effects or bool(cue("effects_heading").search(words))
@@ -62,6 +64,32 @@ def _leading(terms: list[dict[str, set[str]]]) -> set[str]:
     }
     most = max(counts.values())
     return {name for name, count in counts.items() if count >= max(2, most / 2)}
+
+
+def mark_sections(sentences: list[Sentence]) -> None:
+    """Under a heading that names no subject, such as "Sands", the one its text keeps to."""
+    for _, group in groupby(sentences, key=lambda each: each.headings):
+        section = list(group)
+        title = plain(section[0].section)
+        if not title or len(section) > SHORT_SECTION or cue("chapter_heading").search(title):
+            continue
+        if any(name.endswith("_section") for name in section[-1].about):
+            continue
+        text = " ".join(each.words for each in section)
+        (most, name), (second, _), *_ = sorted(
+            (
+                (len(_terms(name, text)) + 2 * bool(cue(name).search(title)), name)
+                for name in wording().subjects
+            ),
+            reverse=True,
+        )
+        if most >= max(3, 2 * second + 1) and not section[0].headings.says("no_action_heading"):
+            for sentence in section:
+                sentence.about |= {name, f"{name}_section"}
+
+
+def _terms(subject: str, words: str) -> set[str]:
+    return {found[0][:7] for found in cue(subject).finditer(words)}
 
 
 def mark_no_action(sentences: list[Sentence]) -> None:
@@ -108,6 +136,7 @@ def mark_suppositions(sentences: list[Sentence]) -> None:
         if paragraph[-1].about & SPOKEN_FOR or sum(each.has("would") for each in paragraph) < 2:
             continue
         supposes = any(each.meets("supposes -contingency") for each in opening)
+        supposes = supposes or plain(paragraph[0].section).startswith("if ")
         static = sum(each.has("goes_on") for each in paragraph)
         forgone = any(each.has("forgone") for each in paragraph)
         if (supposes and (static or forgone)) or (static >= 2 and forgone) or static >= 3:

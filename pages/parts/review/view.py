@@ -1,11 +1,12 @@
 """A review on the page: the answer, the scorecard and the draft, and what to take away."""
 
+from concurrent.futures import wait
 from pathlib import Path, PurePath
 
 import streamlit as st
 
 from core.agent.conversation import Turn
-from core.agent.tools.nepa_notes import Notes
+from core.agent.tools.nepa.notes import Notes
 from core.agent.tools.review import Drafts
 from core.briefing import Briefing, ToolCall
 from core.exports.word import DOCX_TYPE
@@ -60,8 +61,10 @@ def take_site(desk: Desk, chat: Desk) -> None:
 def _wait(desk: Desk) -> None:
     slot = st.empty()
     for errand in list(desk.errands):
-        with slot, st.spinner("Checking requirements, citations and figures", show_time=True):
-            errand.done.exception()
+        while wait([errand.done], timeout=0.15).not_done:
+            share, stage = errand.progress
+            slot.progress(share, f"{stage}: {share:.0%} done")
+        slot.empty()
         desk.errands.remove(errand)
         errand.done.result()
 

@@ -3,6 +3,9 @@ import textwrap
 
 import pytest
 
+from core.agent.loop import Agent
+from core.agent.tools.review import review_request
+from core.law.citation import Citation
 from core.nepa.review.draft import parse
 from core.nepa.review.figures import find_contradictions
 from core.nepa.review.judging import judge_all
@@ -75,6 +78,41 @@ def test_keywords_are_not_an_analysis(sample, words):
     assert statuses(sample.replace(THIN_WATERSHED, words))["watershed"] in ("partial", "missing")
 
 
+@pytest.mark.parametrize(
+    ("requirement", "words", "met"),
+    [
+        ("certifications", "The ranger has certified that this EA meets {}.", True),
+        ("certifications", "The ranger has not certified that this EA meets {}.", False),
+        ("certifications", "The ranger is going to certify that this EA meets {}.", False),
+        ("unique_id", "The tracking number of this EA is 2026-R06-41877.", True),
+        ("unique_id", "The tracking number is blank. Executive Order 11988 applies.", False),
+    ],
+)
+def test_a_statement_counts_only_when_it_is_made(requirement, words, met):
+    text = words.format("the page limit and the one-year deadline")
+    assert (statuses(text, [requirement])[requirement] == "addressed") == met
+
+
+def test_a_stray_sentence_does_not_stand_in_for_an_empty_section(sample):
+    stray = "\n\n## Odds\n\nHaul would add 2 tons of sediment to the creek."
+    assert statuses(stray, ["watershed"])["watershed"] == "addressed"
+    assert statuses(sample.replace(THIN_WATERSHED, "[To come]") + stray)["watershed"] != "addressed"
+
+
+def test_progress_rises_through_the_stages(loaded, sample):
+    told, agent = [], Agent(loaded)
+    message, call = review_request(sample, "draft", None)
+    list(agent.run(agent.start("nepa"), message, call=call, progress=lambda *at: told.append(at)))
+    shares = [share for share, _ in told]
+    assert shares == sorted(shares)
+    assert len({stage for _, stage in told}) == 5
+
+
+def test_the_library_knows_that_nepa_has_no_such_section(loaded):
+    assert loaded.library.resolve(Citation.parse("42 U.S.C. 4336k")).status == "unknown"
+    assert loaded.library.resolve(Citation.parse("42 U.S.C. 7401")).status != "unknown"
+
+
 def test_analysis_counts_under_any_heading(sample):
     text = sample.replace(THIN_WATERSHED, SOUND_WATERSHED).replace("### Watershed", "### Odds")
     assert statuses(text)["watershed"] == "addressed"
@@ -131,6 +169,14 @@ def test_a_fonsi_is_held_to_its_elements(sample):
         ("We would thin 300 acres.", "Thinning on 350 acres would open the canopy.", True),
         ("The 900-acre project area is steep.", "The project area covers 950 acres.", True),
         ("We would build two miles of temporary road.", "The 2.5 miles of temporary road", True),
+        ("We would set forty-two poles.", "The 50 poles would be brown.", True),
+        ("We would build a yurt that sleeps 8 people.", "The yurt would hold 12 people.", True),
+        ("We would dig a 90,000-gallon pond.", "The pond would store 70,000 gallons.", True),
+        ("We would mow 80 acres.", "Mowing on 95 acres would favor grass.", True),
+        ("We would set 42 poles.", "The six poles beside the lake would be brown.", False),
+        ("We would set 42 poles.", "The 50 existing poles would be pulled.", False),
+        ("We would dig a 90,000-gallon pond.", "The tank would store 70,000 gallons.", False),
+        ("We would thin 300 acres.", "We would thin 40 acres along the ridge.", False),
         ("We would thin 300 acres.", "We would plant 350 acres.", False),
         ("We would thin 300 acres.", "Of these, 120 acres would be thinned by hand.", False),
         ("We would thin 312 acres.", "Thinning about 300 acres would open the canopy.", False),
