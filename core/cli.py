@@ -130,7 +130,7 @@ def screen(
     as_json: Json = False,
 ) -> None:
     """Say what NEPA review each project needs."""
-    from .agent.requests import screening_request
+    from .agent.tools.nepa import screening_request
     from .nepa.project import read_project
 
     read = [read_project(path) for path in projects]  # All are checked before any is screened.

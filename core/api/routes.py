@@ -12,7 +12,7 @@ from starlette.responses import StreamingResponse
 
 from ..agent.events import Event, briefing_of
 from ..agent.loop import Agent
-from ..agent.requests import screening_request
+from ..agent.tools.nepa import screening_request
 from ..agent.tools.review import review_request
 from ..briefing import Briefing
 from ..errors import InputError

@@ -9,7 +9,7 @@ import shapely
 import streamlit as st
 
 from core.agent.hand_offs import export_hand_offs, hand_offs
-from core.agent.tools.nepa_notes import Notes, usual_work
+from core.agent.tools.nepa.notes import Notes, usual_work
 from core.briefing import ToolCall
 from core.errors import SiteCiteError
 from core.geo.boundary import MAX_BYTES, read_boundary

@@ -3,7 +3,7 @@
 import streamlit as st
 from shapely.geometry import shape
 
-from core.agent.tools.nepa_notes import Notes
+from core.agent.tools.nepa.notes import Notes
 from core.geo.feature import Feature
 from core.geo.measure import acres
 from core.zoning.districts import District

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from core.agent.conversation import Conversation
 from core.agent.loop import Agent
 from core.agent.planners.nepa import plan, suggestions
-from core.agent.planners.nepa_words import wording
+from core.agent.planners.nepa.words import wording
 from core.agent.tool import Context
 from core.briefing import ToolCall
 from core.geo.measure import acres

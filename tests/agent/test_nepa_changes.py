@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.agent.loop import Agent
-from core.agent.planners.nepa_facts import changes
-from core.agent.planners.nepa_reading import read
-from core.agent.tools.nepa_notes import Notes
+from core.agent.planners.nepa.facts import changes
+from core.agent.planners.nepa.reading import read
+from core.agent.tools.nepa.notes import Notes
 
 TEMP, PERM, REBUILT = "temporary_road_miles", "permanent_road_miles", "road_reconstruction_miles"
 SALVAGE = "Salvage 200 acres with 1.5 miles of temp road"

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from ...briefing import Action, Finding
-from ...nepa.next_steps import button
-from ...nepa.phrasing import amount, lower, quoted
-from ...nepa.project import ROADS
-from ...nepa.tables import categories, vocabulary
-from ..conversation import Conversation
-from .nepa_placing import WIDTH, Placing
-from .nepa_quantities import Quantity
-from .nepa_reading import BRIEF, ROAD_FACTS, Reading
+from ....briefing import Action, Finding
+from ....nepa.next_steps import button
+from ....nepa.phrasing import amount, lower, quoted
+from ....nepa.project import ROADS
+from ....nepa.tables import categories, vocabulary
+from ...conversation import Conversation
+from .placing import WIDTH, Placing
+from .quantities import Quantity
+from .reading import BRIEF, ROAD_FACTS, Reading
 
 FIGURES = "asks_about_a_figure"
 CHOICE, NEITHER = "figure_", "figure_aside"

@@ -1,9 +1,9 @@
 """What a message asks for. When in doubt, it is a question about the law."""
 
-from ...nepa.project import OTHER_WORK
-from ..tools.nepa_notes import Notes
-from .nepa_facts import answered_none, drops_other_work, keeps_other_work
-from .nepa_reading import BRIEF, Reading
+from ....nepa.project import OTHER_WORK
+from ...tools.nepa.notes import Notes
+from .facts import answered_none, drops_other_work, keeps_other_work
+from .reading import BRIEF, Reading
 
 POLITE = {"please", "now", "ok", "then", "next", "lets", "greeting", "me", "you", "permission"}
 POLITE |= {"can", "could", "would", "will", "own", "need", "want", "like", "plan", "a", "the", "to"}

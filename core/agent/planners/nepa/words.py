@@ -7,7 +7,7 @@ from typing import Any
 
 import Stemmer
 
-from ...nepa.tables import read_toml
+from ....nepa.tables import read_toml
 
 TOKEN = re.compile(
     r"(?P<id>[a-z]{1,4}-\d{1,5}\b(?!\.\d))"

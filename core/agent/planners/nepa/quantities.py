@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from ...nepa.project import ROADS
-from .nepa_words import Item, is_among, wording
+from ....nepa.project import ROADS
+from .words import Item, is_among, wording
 
 ROAD = "road"  # of no stated kind
 SHARE = "share"

@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from ...briefing import Fact, Finding
-from ...nepa.alerts import alerts
-from ...nepa.comparison import compare, in_brief, is_decided, snapshot
-from ...nepa.next_steps import button
-from ...nepa.phrasing import capital, quoted, work_named
-from ...nepa.project import OTHER, Location, Project
-from ...nepa.report import overlaps_report, report
-from ...nepa.screening import Screening, screen
-from ...nepa.site import (
+from ....briefing import Fact, Finding
+from ....nepa.alerts import alerts
+from ....nepa.comparison import compare, in_brief, is_decided, snapshot
+from ....nepa.next_steps import button
+from ....nepa.phrasing import capital, quoted, work_named
+from ....nepa.project import OTHER, Location, Project
+from ....nepa.report import overlaps_report, report
+from ....nepa.screening import Screening, screen
+from ....nepa.site import (
     Site,
     layer_title,
     locate,
 )
-from ..tool import Context
-from .nepa_notes import ACREAGE, Notes, usual_work
+from ...tool import Context
+from .notes import ACREAGE, Notes, usual_work
 
 COMMON_WORK = ("salvage_logging", "hazard_tree_removal", "reforestation", "trail_repair")
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ...geo.atlas import Atlas
-from ...geo.catalogue import slug
-from ...nepa.project import ROADS
-from ...nepa.resources import STATED_AS
-from ...nepa.tables import vocabulary
-from .nepa_leftovers import Leftovers, leftovers_of
-from .nepa_quantities import ROAD, Quantity, quantities_of
-from .nepa_words import Item, is_among, items_of, wording
+from ....geo.atlas import Atlas
+from ....geo.catalogue import slug
+from ....nepa.project import ROADS
+from ....nepa.resources import STATED_AS
+from ....nepa.tables import vocabulary
+from .leftovers import Leftovers, leftovers_of
+from .quantities import ROAD, Quantity, quantities_of
+from .words import Item, is_among, items_of, wording
 
 BRIEF = 7  # words; a message this short leans on the one before it
 REACH = 5  # how many words apart a negation or verb may be from what it describes

@@ -1,14 +1,14 @@
 """Questions about the screening itself, which the library cannot answer."""
 
-from ...briefing import Finding
-from ...nepa.alerts import badges
-from ...nepa.phrasing import lower
-from ...nepa.report import DOCUMENT, FASTER, TIMELINE
-from ...nepa.resources import STATED_AS
-from ..conversation import Conversation
-from ..tools.nepa_notes import Notes
-from .nepa_reading import BRIEF, Reading
-from .nepa_words import items_of, wording
+from ....briefing import Finding
+from ....nepa.alerts import badges
+from ....nepa.phrasing import lower
+from ....nepa.report import DOCUMENT, FASTER, TIMELINE
+from ....nepa.resources import STATED_AS
+from ...conversation import Conversation
+from ...tools.nepa.notes import Notes
+from .reading import BRIEF, Reading
+from .words import items_of, wording
 
 SAYS_LITTLE = {"project", "should", "really", "things", "exactly", "option", "finish"}
 

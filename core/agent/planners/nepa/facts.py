@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ...nepa.project import OTHER, OTHER_WORK, ROADS, TEMPORARY_ROAD, Project
-from ...nepa.tables import vocabulary
-from ..tools.nepa_notes import Notes
-from .nepa_placing import Placing, covers_ground, place
-from .nepa_reading import ROAD_FACTS, Reading
-from .nepa_words import Item
+from ....nepa.project import OTHER, OTHER_WORK, ROADS, TEMPORARY_ROAD, Project
+from ....nepa.tables import vocabulary
+from ...tools.nepa.notes import Notes
+from .placing import Placing, covers_ground, place
+from .reading import ROAD_FACTS, Reading
+from .words import Item
 
 MOST_PHRASES = 10
 

@@ -1,23 +1,24 @@
-"""The built-in NEPA planner: work on a particular project, or else look the question up."""
+"""One turn: work on a particular project, or else look the question up."""
 
 from typing import Any
 
-from ...briefing import Finding, ToolCall
-from ...geo.atlas import Atlas
-from ...geo.feature import Feature
-from ...law.citation import find_citations
-from ...nepa.citing import cite
-from ...nepa.next_steps import button
-from ...nepa.phrasing import quoted, work_named
-from ...nepa.project import ROADS, TEMPORARY_ROAD, parse_json
-from ...nepa.tables import process
-from ..planner import Plan
-from ..tool import Context
-from ..tools.nepa_notes import Notes, usual_work
-from .nepa_clarifying import FIGURES, accounted_for, choice_made
-from .nepa_facts import changes
-from .nepa_follow_ups import draft_meant, focused, screening_topics, topic_of
-from .nepa_intent import (
+from ....briefing import Finding, ToolCall
+from ....geo.atlas import Atlas
+from ....geo.feature import Feature
+from ....law.citation import find_citations
+from ....nepa.citing import cite
+from ....nepa.next_steps import button
+from ....nepa.phrasing import quoted, work_named
+from ....nepa.project import ROADS, TEMPORARY_ROAD, parse_json
+from ....nepa.tables import process
+from ...planner import Plan
+from ...tool import Context
+from ...tools.nepa.notes import Notes, usual_work
+from ..review import review_call
+from .clarifying import FIGURES, accounted_for, choice_made
+from .facts import changes
+from .follow_ups import draft_meant, focused, screening_topics, topic_of
+from .intent import (
     asks_overlaps,
     asks_to_close,
     asks_to_split,
@@ -31,8 +32,7 @@ from .nepa_intent import (
     revises,
     supposes,
 )
-from .nepa_reading import BRIEF, Reading, read
-from .review import review_call
+from .reading import BRIEF, Reading, read
 
 INTRODUCTION = (
     "Ask about NEPA, consultation or objections. To screen a project, click its site and describe "

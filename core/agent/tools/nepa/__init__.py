@@ -7,15 +7,15 @@ import shapely
 from pydantic import BaseModel, Field, ValidationError
 from pydantic.json_schema import SkipJsonSchema
 
-from ...briefing import Attachment, Fact, Finding
-from ...errors import InputError
-from ...geo.catalogue import catalogue, slug
-from ...geo.feature import Feature
-from ...nepa import closures
-from ...nepa.comparison import snapshot
-from ...nepa.next_steps import button
-from ...nepa.phrasing import amount, capital, listed
-from ...nepa.project import (
+from ....briefing import Attachment, Fact, Finding, ToolCall
+from ....errors import InputError
+from ....geo.catalogue import catalogue, slug
+from ....geo.feature import Feature
+from ....nepa import closures
+from ....nepa.comparison import snapshot
+from ....nepa.next_steps import button
+from ....nepa.phrasing import amount, capital, listed
+from ....nepa.project import (
     OTHER,
     ROADS,
     Actions,
@@ -26,10 +26,10 @@ from ...nepa.project import (
     Project,
     parse_project,
 )
-from ...nepa.report import overlaps_report
-from ...nepa.resources import ROADLESS, STATED_AS, WILDERNESS, Survey
-from ...nepa.screening import screen
-from ...nepa.site import (
+from ....nepa.report import overlaps_report
+from ....nepa.resources import ROADLESS, STATED_AS, WILDERNESS, Survey
+from ....nepa.screening import screen
+from ....nepa.site import (
     Site,
     UnknownPlaceError,
     boundary_site,
@@ -37,10 +37,10 @@ from ...nepa.site import (
     survey,
     trimmed,
 )
-from ...nepa.tables import vocabulary
-from ..tool import Context, tool
-from .nepa_notes import ACREAGE, Notes
-from .nepa_screening import (
+from ....nepa.tables import vocabulary
+from ...tool import Context, tool
+from .notes import ACREAGE, Notes
+from .screening import (
     after_new_outline,
     go_to,
     kept,
@@ -110,6 +110,12 @@ def screen_project(context: Context, arguments: Proposal) -> Finding:
     if unknown:
         return kept(_which_site(str(unknown), notes, context), notes, context)
     return screened(site, notes, context)
+
+
+def screening_request(project: Project) -> tuple[str, ToolCall]:
+    """A project handed over whole, as the message and the call that make it a turn."""
+    arguments = {"project_json": project.model_dump_json(exclude_defaults=True)}
+    return "Screen this project.", ToolCall(name="screen_project", arguments=arguments)
 
 
 def _which_site(question: str, notes: Notes, context: Context) -> Finding:
@@ -281,7 +287,7 @@ class Document(BaseModel):
 def draft_document(context: Context, arguments: Document) -> Finding:
     """Write a first draft from the project's facts, with marked blanks for what is not known.
     Call screen_project first if the user has given new facts."""
-    from ...nepa.drafting import write_draft
+    from ....nepa.drafting import write_draft
 
     notes = Notes.of(context.conversation)
     screening = with_usual_work(notes.site(context.feature), notes, context)

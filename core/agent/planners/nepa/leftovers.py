@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from .nepa_words import Item, is_among, items_of, wording
+from .words import Item, is_among, items_of, wording
 
 MOST_CHARACTERS = 80
 COUNTS_ONE = ("a", "an", "new", "some", "another")

@@ -5,12 +5,12 @@ Every figure ends in exactly one of `Placing`'s lists, and one that no rule clai
 
 from dataclasses import dataclass, field
 
-from ...geo.measure import METRES_PER_MILE
-from ...nepa.project import ROADS, Project
-from ...nepa.tables import categories, vocabulary
-from .nepa_quantities import LENGTHS, ROAD, SHARE, Quantity
-from .nepa_reading import ROAD_FACTS, Reading
-from .nepa_words import is_among, wording
+from ....geo.measure import METRES_PER_MILE
+from ....nepa.project import ROADS, Project
+from ....nepa.tables import categories, vocabulary
+from .quantities import LENGTHS, ROAD, SHARE, Quantity
+from .reading import ROAD_FACTS, Reading
+from .words import is_among, wording
 
 FEET_PER_MILE = METRES_PER_MILE / 0.3048
 WIDTH = "fuel_break_width_feet"
