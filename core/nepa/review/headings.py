@@ -63,7 +63,8 @@ def run_in_heading(text: str) -> int:
     if re.match(r"(?:if|where|what|why|who|how) [^,]{5,55}\.$", words):
         return found.end()
     is_label = len(words.split()) <= 7 and not re.search(r"\b(?:[a-z]|no|mr|ms|dr|st)\.$", words)
-    return found.end() if is_label and not cue("verb").search(words) else 0
+    is_sentence = cue("verb").search(words) and not cue("consulted_heading").match(words)
+    return found.end() if is_label and not is_sentence else 0
 
 
 def _could_head(line: Paragraph) -> bool:

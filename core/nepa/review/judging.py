@@ -47,7 +47,7 @@ def judge_all(
         for name, requirement in requirements().requirement.items()
         if draft.kind in requirement.applies_to
     }
-    points = {}
+    points: dict[str, Point] = {}
     for name, requirement in table.items():
         progress.at("Checking requirements", len(points) / len(table))
         points[name] = _judge(draft, name, requirement)
@@ -83,7 +83,7 @@ def _judge(draft: Draft, name: str, requirement: Requirement) -> Point:
     for element in requirement.elements:
         if not element.only_if or any(each.shows(element.only_if) for each in sentences):
             within = _beside(shown[0].sentences, sentences) if element.beside_first else sentences
-            shown.append(_show(element, within, requirement.raised))
+            shown.append(_show(element, within))
     lacking = [each for each in shown if not each.sentences]
     decisive = [each for each in lacking if each.against or not each.element.advisory]
     met = [each for each in shown if each.sentences]
@@ -132,12 +132,12 @@ def _beside(found: list[Sentence], sentences: list[Sentence]) -> list[Sentence]:
     return [each for each in sentences if each.paragraph in paragraphs or each.about & sections]
 
 
-def _show(element: Element, sentences: list[Sentence], home: str) -> Shown:
+def _show(element: Element, sentences: list[Sentence]) -> Shown:
     for condition in element.fails:
         if against := next((each for each in sentences if each.meets(condition)), None):
             return Shown(element, [], against)
     for found in (_fitting(way, sentences) for way in element.ways):
-        if found and not (element.sustained and _is_stray(found, sentences, home)):
+        if found and not (element.home and _is_stray(found, sentences, element.home)):
             return Shown(element, found)
     return Shown(element, [])
 

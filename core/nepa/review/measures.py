@@ -154,7 +154,7 @@ def _measure(
         frozenset(kinds),
         counted,
         sized=bool(owner or (adjective and phrase)),
-        definite=bool(re.search(r"\b(?:the|all|these|those|its|both) $", before)),
+        definite=bool(re.search(r"\b(?:the|all|these|those|its|both) (?:total of )?$", before)),
     )
 
 
@@ -165,6 +165,8 @@ def _unit(words: str, at: int) -> tuple[str, list[str], int] | None:
     while len(modifiers) < 4 and (word := re.compile(r"[ -]([a-z][a-z/-]*)").match(words, at)):
         if found := _any_of(tuple(listed.values())).match(words, at + 1):
             unit = max(listed, key=lambda name: bool(phrases(listed[name]).fullmatch(found[0])))
+            if modifiers and unit == "days":  # "12,000 service days" is no length of time.
+                unit = f"{modifiers.pop()} days"
             return unit, modifiers, found.end()
         if is_word("function", word[1]):
             break
@@ -194,7 +196,8 @@ def _noun_phrase(words: str) -> list[str]:
 
 def _owner(before: str, held: bool) -> list[str]:
     """The subject of "the new hut would sleep", whose size the figure gives."""
-    words = before.split()
+    # "The pipe would be buried for 5 miles" gives the pipe's length.
+    words = re.sub(r"(?:would|will) (?:be \w+ed|run|extend|last) for $", "is ", before).split()
     if not (words and is_word("sizes", words[-1])) or (words[-1] == "for" and not held):
         return []
     verb = words.pop()

@@ -38,7 +38,7 @@ class Element(Row):
     advisory: bool = False
     good_practice: bool = False
     beside_first: bool = False
-    sustained: bool = False
+    home: str = ""
     fix: str
 
     @field_validator("ways", mode="before")

@@ -76,6 +76,8 @@ def mark_sections(sentences: list[Sentence]) -> None:
         if any(name.endswith("_section") for name in section[-1].about):
             continue
         text = " ".join(each.words for each in section)
+        if cue("need").search(text):  # Trees and creeks come up in saying why to act, too.
+            continue
         (most, name), (second, _), *_ = sorted(
             (
                 (len(_terms(name, text)) + 2 * bool(cue(name).search(title)), name)
