@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..briefing import Domain, Finding
+from ..briefing import SOURCE_AGENTS, Action, Domain, Finding
 from .authorities import authorities
 from .citation import Citation
 from .cited import answer_cited, answer_superseded
 from .enquiry import MOST_REFERENCES, Enquiry
-from .judging import Verdict, judge, specificity
+from .judging import DOUBTFUL, Verdict, judge, specificity
 from .library import Library
 from .question import read_question
 from .ranking import Ranking
@@ -23,6 +23,7 @@ _FOLLOW_UP = re.compile(
 )
 NEW_WORDS = 0.3  # of score, lost by a provision that holds none of a follow-up's own words
 SURE_HISTORY = 0.55  # the least strength at which removed text is worth showing
+WORTH_A_LOOK = 0.55  # the least strength at which a declined question is pointed somewhere
 SHORT = 3  # key words; a longer question stands by itself
 
 
@@ -62,7 +63,13 @@ def _search(enquiry: Enquiry, wording: Wording, context: str) -> tuple[Ranking, 
         ]
         joined = replace(joined, current=sorted(meeting, key=lambda hit: -hit.score))
     verdict = judge(joined, index, enquiry.domain)
-    return (joined, verdict) if verdict.answers else alone
+    if not verdict.answers:
+        return alone
+    # The earlier question lends the match its strength, so only the new words can make it sure.
+    lead = term_set(verdict.hits[0].matched_text)
+    if not all(each.found_in(lead) for each in wording.concepts):
+        verdict = replace(verdict, relevance=min(verdict.relevance, DOUBTFUL - 0.01))
+    return joined, verdict
 
 
 def _answer(enquiry: Enquiry, ranking: Ranking, verdict: Verdict) -> Finding:
@@ -76,8 +83,24 @@ def _answer(enquiry: Enquiry, ranking: Ranking, verdict: Verdict) -> Finding:
         finding = enquiry.answer(verdict.hits, ranking.wording, verdict.relevance)
     else:
         finding = enquiry.decline()
+        finding.suggested_actions = _nearest(verdict, enquiry.domain)
     if old and (authority := authorities().covering(old.citation)):
         [history] = enquiry.cite([old], ranking.wording, min(old.relevance, 0.5))
         finding.references = [*finding.references[: MOST_REFERENCES - 1], history]
         enquiry.notices.append(f"{history.id} is shown only as history. {authority.note}")
     return finding
+
+
+def _nearest(verdict: Verdict, domain: Domain) -> list[Action]:
+    """Provisions to try, since a question is sometimes declined only for its wording."""
+    near = [hit.summary for hit in verdict.hits[:3] if hit.summary and hit.strength > WORTH_A_LOOK]
+    return [
+        Action(
+            action_id=f"read_{number}",
+            label=f"Read: {summary.title}",
+            target_agent=SOURCE_AGENTS[domain],
+            description=f"{summary.citation} is near the question, but may not answer it.",
+            message=summary.citation,
+        )
+        for number, summary in enumerate(near, start=1)
+    ]

@@ -10,8 +10,8 @@ from statistics import fmean
 from core.agent.loop import Agent
 from core.agent.workspace import Workspace
 from core.briefing import LOW_CONFIDENCE, Briefing
-from core.law.citation import Citation
 from core.exports.text import briefing_text
+from core.law.citation import Citation
 from core.settings import Settings
 
 

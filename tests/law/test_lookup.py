@@ -227,3 +227,11 @@ def test_any_text_gets_an_answer_or_a_refusal(fresh, pieces):
     finding = look_up(fresh.library, " ".join(pieces), "nepa", about=" ".join(pieces[1:]))
     assert finding.summary
     assert finding.outcome == "not_found" or finding.references
+
+
+def test_a_near_miss_offers_provisions_that_open(library, findings):
+    declined = [(case, found) for case, found in findings if found.outcome == "not_found"]
+    offered = [(c["domain"], a.message) for c, found in declined for a in found.suggested_actions]
+    assert offered
+    for domain, citation in offered[:10]:
+        assert look_up(library, citation, domain).references[0].id == citation

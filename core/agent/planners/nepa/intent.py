@@ -57,7 +57,8 @@ def asks_to_trim(reading: Reading, on_site: bool, on_law: bool) -> bool:
 
 
 def asks_to_split(reading: Reading, underway: bool) -> bool:
-    about_work = reading.actions or reading.has_size
+    # Surveys and consultations may lawfully be phased, so a size alone does not make it splitting.
+    about_work = reading.actions or (reading.has_size and not reading.says("law"))
     about_limit = not reading.says("law") and (
         reading.says("review", "limit") or (underway and reading.says("permission", "what_if"))
     )
