@@ -26,6 +26,9 @@ class Standard(BaseModel, frozen=True):
     existing_only: bool = False
     most_units: int | None = None
 
+    def is_exceeded_by(self, units: int | None) -> bool:
+        return bool(units and self.most_units and units > self.most_units)
+
 
 @cache
 def all_standards() -> tuple[Standard, ...]:

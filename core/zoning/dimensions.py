@@ -1,5 +1,6 @@
 """Heights, setbacks and the other design standards."""
 
+import re
 from collections import defaultdict
 
 from ..briefing import Finding, Table
@@ -8,8 +9,10 @@ from ..law.library import Library
 from .cells import all_columns, reading_guide
 from .density import count_dwelling_units
 from .districts import District
-from .figures import as_json, capitalized, listed
+from .figures import as_json, capitalized, listed, written
+from .floor_area import formula_terms
 from .governing import ACCESSORY, Route, routes_for
+from .outbuildings import SIZED, size_outbuilding
 from .requests import DimensionRequest
 from .standards import BOUNDS, Requirement, requirement
 from .untabled import explain_untabled
@@ -18,6 +21,7 @@ from .worksheet import Worksheet
 
 SETBACKS = [measure for measure in reading_guide()["measures"] if measure.endswith("setback")]
 HEADLINE_SETBACKS = ("front_setback", "side_setback", "rear_setback")
+LONGEST_HEADLINE = 240  # characters of requirements; past that, exceptions are left to the table
 
 
 def look_up_dimension(request: DimensionRequest, district: District, library: Library) -> Finding:
@@ -29,6 +33,9 @@ def look_up_dimension(request: DimensionRequest, district: District, library: Li
     sheet.result["measure"] = request.measure
     if request.measure == "dwelling_units":
         return count_dwelling_units(request, sheet)
+    is_size = request.measure in ("floor_area", "lot_coverage")
+    if is_size and request.building in SIZED and district.family == "residential":
+        return size_outbuilding(request, sheet)
     if district.base == LAKEFRONT:
         sheet.notices.append("LF is an overlay, so check the base district's standards too.")
     if (request.building or "").startswith("adu"):
@@ -83,6 +90,12 @@ def _one_measure(request: DimensionRequest, routes: list[Route], sheet: Workshee
         return sheet.asking(
             f"Is it a corner lot? The {main[0].name} is {main[0].text}.", "corner_lot"
         )
+    if main and not request.lot_area and (rule := _floor_area_rule(main)):
+        for route, each in found:
+            rows = [[capitalized(part)] for part in each.cases]
+            title = f"Floor area in {route.column}"
+            sheet.tables.append(Table(title=title, columns=["With the bonuses"], rows=rows))
+        return sheet.asking(f"What is the lot's area in square feet? {rule}", "lot_area")
 
     if main and answers_it and not (opening and request.bound):
         opening = ""
@@ -94,6 +107,21 @@ def _one_measure(request: DimensionRequest, routes: list[Route], sheet: Workshee
         after_main = len({each.text for each in main})
         sentences[after_main:after_main] = _companions(main[0], routes[0], request, sheet)
     return sheet.finding(" ".join([opening, *sentences]).strip())
+
+
+def _floor_area_rule(requirements: list[Requirement]) -> str:
+    """Downtown's formula for a lot with no open space, in words."""
+    rules = [
+        f"{written(terms['W'])} times the lot's area in {reading.cell.column}"
+        for each in requirements
+        for reading in each.readings
+        if reading.cell.variant == "little_open" and (terms := formula_terms(reading.cell.printed))
+    ]
+    return (
+        f"Floor area may be up to {listed(rules)}, before any bonus for open space."
+        if rules
+        else ""
+    )
 
 
 def _is_combined(request: DimensionRequest) -> bool:
@@ -190,12 +218,26 @@ def _overview(request: DimensionRequest, routes: list[Route], sheet: Worksheet) 
     headline = [each for each in standards[first] if _is_headline(each)]
     for each in headline:
         sheet.fact(capitalized(each.name), capitalized(each.text))
+    is_long = sum(len(each.text) for each in headline) > LONGEST_HEADLINE
+    texts = [_without_exceptions(each.text) if is_long else each.text for each in headline]
     parts = [
-        f"there is no {e.name}" if e.no_rule else f"the {e.name} is {e.text}" for e in headline
+        f"there is no {each.name}" if each.no_rule else f"the {each.name} is {text}"
+        for each, text in zip(headline, texts, strict=True)
     ]
     whom = f", for {_label(first)}" if first.label else ""
     more = " Other cases have their own tables." if len(routes) > 1 else ""
+    if texts != [each.text for each in headline]:
+        more = f" Exceptions apply: see the table.{more}"
+    for each in (e for e in standards[first] if e.measure == "floor_area" and e.bound == "max"):
+        if not request.lot_area and (rule := _floor_area_rule([each])):
+            more += f" {rule} Send the lot's area for a figure."
+        elif sheet.district.family == "downtown" and each.value:
+            more += f" The {each.name} is {each.text}."
     return sheet.finding(f"In {sheet.district}{whom}, {_in_sentences(parts)}{more}")
+
+
+def _without_exceptions(text: str) -> str:
+    return re.sub(r" \([^()]*\)", "", text).partition(";")[0]
 
 
 def _in_sentences(parts: list[str]) -> str:

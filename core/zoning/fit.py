@@ -1,13 +1,15 @@
-"""What a particular lot adds to the use table's answer: an overlay's table, or too little land."""
+"""What a particular lot adds to the use table's answer: an overlay's table, or too many units."""
 
 from ..briefing import Finding
 from ..law.library import Library
+from .conditions import standards_for
 from .dimensions import look_up_dimension
 from .districts import District
 from .overlays import applying
 from .permission import check_use
 from .requests import DimensionRequest
 from .site import Site
+from .uses import use_named
 
 FEWEST_UNITS = {"two-family-dwelling": 2, "multi-family-dwelling": 3}  # 295-203-1
 
@@ -25,6 +27,20 @@ def check_use_on(site: Site | None, use: str, district: District, library: Libra
     return finding
 
 
+def warn_of_unit_cap(finding: Finding, district: District, units: int | None) -> None:
+    """The status stays the table's letter, but the answer is no."""
+    if finding.result.get("use_status") != "limited":
+        return
+    use = use_named(finding.result["use"])
+    for standard in (s for s in standards_for(use, district) if s.is_exceeded_by(units)):
+        finding.summary = (
+            f"Not with {units:,} units in one building. {standard.text} "
+            f"Up to that size, {use.label} is a limited use there."
+        )
+        finding.result |= {"meets_conditions": False, "most_units": standard.most_units}
+        finding.severity = "warning"
+
+
 def warn_of_small_lot(
     finding: Finding, district: District, area: float | None, units: int | None, library: Library
 ) -> None:
@@ -39,7 +55,7 @@ def warn_of_small_lot(
     finding.result["max_dwelling_units"] = most
     finding.steps += density.steps
     finding.references += [each for each in density.references if each not in finding.references]
-    if most < (units or fewest):
+    if most < (units or fewest) and finding.result.get("meets_conditions", True):
         finding.summary = (
             f"Not on this lot. {finding.summary.removeprefix('Yes. ')} {density.summary}"
         )

@@ -10,6 +10,12 @@ from .requests import DimensionRequest
 
 # Some cells are printed with a lower-case "(z)".
 TERM = re.compile(r"(-?)\s*([\d.]+)\s*\(([WXYZ])\)", re.IGNORECASE)
+NAMES = {
+    "W": "lot area",
+    "X": "surface open space",
+    "Y": "rooftop open space",
+    "Z": "atrium volume",
+}
 
 
 def formula_terms(printed: str) -> dict[str, Fraction]:
@@ -18,7 +24,7 @@ def formula_terms(printed: str) -> dict[str, Fraction]:
 
 def formula_text(terms: dict[str, Fraction], values: dict[str, Fraction] | None = None) -> str:
     text = " + ".join(
-        f"{written(factor)} × {written(values[name]) if values else name}"
+        f"{written(factor)} × {written(values[name]) if values else NAMES[name]}"
         for name, factor in terms.items()
     )
     return text.replace("+ -", "− ")

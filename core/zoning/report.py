@@ -78,6 +78,8 @@ def survey(
         if density.outcome == "answered":
             summary += f" {density.summary}"
             sheet.result["max_dwelling_units"] = density.result.get("value")
+    elif district.family == "downtown" and "lot_area" not in lot:
+        summary += " Its size limit is on floor area, which depends on the lot's area."
     elif counts_units:
         sheet.explain("Send the lot's area in square feet to see how many dwelling units fit.")
     finding = sheet.finding(summary, relevance=1.0)

@@ -135,6 +135,7 @@ class DimensionRequest(_Request):
     near_residential: bool | None = Field(
         default=None, description="Within 100 feet of residential zoning; matters in IM"
     )
+    footprint: Size | None = Field(default=None, description="Sq ft of a proposed garage or shed")
     deck_height: SizeOrZero | None = Field(default=None, description="Feet above grade")
     open_space: SizeOrZero | None = Field(default=None, description="Downtown: surface sq ft")
     roof_open_space: SizeOrZero | None = Field(default=None, description="Downtown: rooftop sq ft")

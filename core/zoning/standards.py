@@ -46,15 +46,18 @@ class Requirement:
     def text(self) -> str:
         if not self.varies and len(self.readings) > 1:
             return self.readings[0].text
+        is_formula = self.readings[0].cell.variant.endswith("_open")
+        return "; ".join(self.cases) if is_formula else listed(self.cases)
+
+    @property
+    def cases(self) -> list[str]:
         variants = reading_guide()["variants"]
-        return listed(
-            [
-                f"{each.text} {variants.get(each.cell.variant, '')}".strip()
-                if self.varies or not each.cell.variant.endswith("_open")
-                else each.text
-                for each in self.readings
-            ]
-        )
+        return [
+            f"{each.text} {variants.get(each.cell.variant, '')}".strip()
+            if self.varies or not each.cell.variant.endswith("_open")
+            else each.text
+            for each in self.readings
+        ]
 
     def record(self, sheet: Worksheet, *, overview: bool = False) -> None:
         """Cites the cells, and adds their arithmetic and notes."""

@@ -5,6 +5,7 @@ from collections import Counter
 from ..briefing import Finding, Table
 from ..geo.atlas import Atlas
 from ..law.library import Library
+from .conditions import standards_for
 from .districts import District, all_districts
 from .figures import capitalized, listed
 from .uses import STATUSES, Status, use_cell, use_named
@@ -17,15 +18,23 @@ MEANINGS: dict[Status, str] = {
 }
 
 
-def where_is_allowed(use_id: str, atlas: Atlas, library: Library) -> Finding:
+def where_is_allowed(
+    use_id: str, atlas: Atlas, library: Library, units: int | None = None
+) -> Finding:
     use = use_named(use_id)
     districts = [each for each in all_districts() if each.has_tables and each.code == each.base]
     sheet = Worksheet(districts[0], library)
     shading: dict[str, str] = {}
+    ruled_out: list[str] = []  # limited by the table, on a condition that a new one cannot meet
     for district in districts:
         if cell := use_cell(use, district):
             shading[district.base] = cell.status
             sheet.cite_row(cell.row, f"{use.name}, {cell.column}: {cell.letter}")
+        for standard in standards_for(use, district):
+            if standard.existing_only or standard.is_exceeded_by(units):
+                shading[district.base] = "prohibited"
+                ruled_out.append(district.base)
+                sheet.cite_own(standard.citation, summary=standard.text, title=standard.title)
     parcels, total = _parcels_by_district(atlas)
     codes = {status: [c for c in shading if shading[c] == status] for status in STATUSES.values()}
     rows = [
@@ -37,8 +46,15 @@ def where_is_allowed(use_id: str, atlas: Atlas, library: Library) -> Finding:
         f"{words} {listed(codes[status])}" for status, words in MEANINGS.items() if codes[status]
     ]
     known = sum(parcels.values())
+    summary = f"{use.name} is {'; '.join(ways) or 'prohibited in every base district'}."
+    if ruled_out:
+        size = f" of {units:,} units" if units and units > 1 else ""
+        places = listed(list(dict.fromkeys(ruled_out)))
+        summary += f" In {places} it is a limited use, but the conditions rule out a new one{size}."
+    if units and units > 1:
+        sheet.notices.append("The lot must also be large enough for that many units.")
     return Finding(
-        summary=f"{use.name} is {'; '.join(ways) or 'prohibited in every base district'}.",
+        summary=summary,
         detail=f"The map shades the {known:,} parcels whose zoning is known, of {total:,}. "
         "Planned developments, redevelopment districts and overlays have rules of their own, "
         "so click a parcel to check it.",

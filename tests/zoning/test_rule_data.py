@@ -97,6 +97,13 @@ def test_wording_rests_on_the_cited_text(loaded):
         (standard["citation"], " ".join(standard["cells"].values()))
         for standard in read_toml("dimensions/in-the-text.toml")["standard"]
     ]
+    sizes = [e for e in read_toml("dimensions/outbuildings.toml").values() if isinstance(e, dict)]
+    claims += [
+        (e["citation"], f"{e['text']} {e.get('sq_ft', e.get('percent', ''))}") for e in sizes
+    ]
+    answers = read_toml("wording/answers.toml")
+    for pointer in (*answers["pointer"].values(), answers["permit"]):
+        claims += [(citation, pointer["summary"]) for citation in pointer["citations"]]
     claims += [(use.definition, "") for use in all_uses()]
     claims += [(district.citation, "") for district in all_districts()]
     for name, key in (("approvals.toml", "text"), ("untabled.toml", "detail")):

@@ -8,6 +8,7 @@ from typing import Literal
 
 from ...law.citation import find_citations
 from ..datafiles import read_toml
+from ..outbuildings import SIZED
 from ..uses import LAKEFRONT
 from .phrases import Phrase
 from .reading import Reading
@@ -214,7 +215,7 @@ def _is_dimension(reading: Reading, topics: set[str]) -> bool:
         return False
     if message.find("overlay") or message.find("extra") or reading.asks("where"):
         return False
-    if any(m.choices[0] in _listed("not_buildings") for m in reading.subjects):
+    if any(is_no_building(m.choices[0]) for m in reading.subjects):
         return False
     if measure == "separation" and not (building or "").startswith("adu"):
         return False
@@ -269,6 +270,25 @@ def _names_outbuilding(reading: Reading) -> bool:
 def is_home_business(reading: Reading) -> bool:
     at_home = reading.message.affirmed("modifier", "at_home")
     return bool(at_home) and not any(m.choices[0] in _listed("at_home") for m in reading.subjects)
+
+
+def footprint(reading: Reading) -> float | None:
+    return next((q.value for q in reading.quantities if q.unit == "area" and not q.part), None)
+
+
+def asks_outbuilding_size(reading: Reading) -> bool:
+    """Such as "Can my garage be 24 by 30?" or "How big can a shed be?"."""
+    measure = reading.dimension.get("measure")
+    is_size = measure in ("floor_area", "lot_coverage") or (not measure and footprint(reading))
+    has_more = reading.message.affirmed("topic") or reading.asks("approval", "parking")
+    is_plain = not has_more and reading.doubt < 3 and all(m.general for m in reading.subjects)
+    return (
+        reading.building in SIZED and bool(is_size) and is_plain and not is_home_business(reading)
+    )
+
+
+def is_no_building(use: str) -> bool:
+    return use in _listed("not_buildings")
 
 
 def _listed(name: str) -> list[str]:

@@ -51,6 +51,11 @@ def find_mentions(message: Message, quantities: list[Quantity]) -> list[Mention]
         if mentions and _is_compound(message, mentions[-1], mention):
             mention = _compound(mentions.pop(), mention)
         mentions.append(mention)
+    if [(m.choices, m.role) for m in mentions] == [(("accessory-dwelling-unit",), "sets_aside")]:
+        # "Converting the space over the garage" names what the space would become.
+        before = message.text(max(mentions[0].start - 3, 0), mentions[0].start)
+        if "convert" in before or "turn" in before:
+            mentions = [replace(mentions[0], role="proposes")]
     units = next((q for q in quantities if q.unit == "units"), None)
     if units and all(
         m.general or m.rank < 0 or m.choices[1:] for m in mentions

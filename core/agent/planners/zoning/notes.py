@@ -2,16 +2,18 @@
 
 from pydantic import BaseModel, ValidationError
 
-from ....zoning.wording.intent import Intent
-from ....zoning.wording.naming import Mention, refine
+from ....zoning.wording.intent import OUTBUILDINGS, Intent, is_no_building
+from ....zoning.wording.naming import DRIVE_THROUGH, Mention, refine
 from ....zoning.wording.quantities import DWELLINGS
 from ....zoning.wording.reading import Reading
 from ....zoning.wording.sizes import Fields, credits_claimed, lot_facts, sizes_by_use, sizes_of
 from ...conversation import Conversation
+from .mixed_use import amended
 
 KEY = "zoning"
 SHORT = 5  # words in a reply that can only be carrying on
 ABOUT_A_USE = ("use", "parking", "bicycle", "where", "dimension")
+COUNTING = ("parking", "bicycle")
 
 
 class Notes(BaseModel):
@@ -27,6 +29,8 @@ class Notes(BaseModel):
     name: str = ""  # the first of them as typed
     sizes: Fields = {}
     other_uses: list[Fields] = []  # the rest of a mixed use, each with its sizes
+    has_window: bool = False  # a drive-through, where that is a use of its own
+    thing: str = ""  # what the last look-up was about, such as a fence
     dimension: Fields = {}
     overlay: str | None = None
     waiting: list[str] = []  # what the last card lacked
@@ -61,6 +65,14 @@ class Notes(BaseModel):
 
     def settle_intent(self, reading: Reading, stated: Intent | None) -> Intent | None:
         """What is being asked now, given what was being asked before."""
+        if self.thing and stated in ("dimension", "text") and _points_back(reading):
+            return "text"  # "How tall can it be?", of the fence
+        if stated in ("text", "use", None) and self.uses and _only_adds_a_window(reading):
+            return (
+                self.intent if self.intent in COUNTING and not reading.asks("permission") else "use"
+            )
+        if stated in ("text", None) and self.sizes and self._claims_a_credit(reading):
+            return "parking"  # credits are for cars, whatever was asked last
         if stated in ("text", None) and self.uses and _is_about_the_same_use(reading):
             return "where" if reading.asks("where") else "use"
         if stated == "text" and self._answers_us(reading):
@@ -79,12 +91,16 @@ class Notes(BaseModel):
                 self.lot, self.credits, self.asked_corner = {}, {}, False
             self.districts = codes
         self.family = reading.family or (None if is_new else self.family)
-        if intent != "text":
-            self._take_uses(reading, intent, is_new=is_new)
+        if intent == "text":
+            self._take_aside(reading)
+        else:
+            self.thing = ""
+            if not self._amend_mix(reading, intent, is_new=is_new):
+                self._take_uses(reading, intent, is_new=is_new)
             self._take_dimension(reading, is_new=is_new)
             self.lot |= lot_facts(reading.message, reading.quantities)
             self._take_yes_or_no(reading)
-        if intent in ("parking", "bicycle"):
+        if intent in COUNTING:
             self.credits |= credits_claimed(reading.message, reading.quantities)
         if intent == "overlay" and (layers := reading.message.find("overlay")):
             named = {phrase.value for phrase in layers} - {"any"}
@@ -104,11 +120,48 @@ class Notes(BaseModel):
             return bool(self.waiting) and reading.says("unsure")
         return bool(reading.says("unsure", "yes", "no") or self.waiting[0] == "use" or varies)
 
+    def _claims_a_credit(self, reading: Reading) -> bool:
+        message = reading.message
+        if reading.subjects or reading.asks("bicycle") or message.affirmed("topic"):
+            return False
+        mentions_transit = self.intent in COUNTING and message.find("credit", "transit")
+        claims = credits_claimed(message, reading.quantities) or mentions_transit
+        return bool(claims) and not reading.is_question
+
+    def _take_aside(self, reading: Reading) -> None:
+        """A look-up leaves the project alone, but a new subject ends talk of an accessory."""
+        things = reading.message.affirmed("topic", "thing")
+        is_outbuilding = reading.building in OUTBUILDINGS
+        if not things and not is_outbuilding:
+            self.thing = self.thing if _points_back(reading) else ""
+            return
+        self.thing = reading.message.text(things[0].start, things[0].end) if things else ""
+        self.dimension = {"building": reading.building} if is_outbuilding else {}
+        self._forget_accessory()
+
+    def _forget_accessory(self) -> None:
+        use = self.uses[0][0] if self.uses else ""
+        if use == "accessory-dwelling-unit" or is_no_building(use):
+            self.uses, self.sizes = [], {}
+
+    def _amend_mix(self, reading: Reading, intent: Intent | None, *, is_new: bool) -> bool:
+        if is_new or intent not in COUNTING or not (self.uses and self.sizes):
+            return False
+        parts = amended([{"use": self.uses[0][0], **self.sizes}, *self.other_uses], reading)
+        if parts:
+            self.sizes, *self.other_uses = parts
+            self.uses = [[self.sizes.pop("use")]]
+        return bool(parts)
+
     def _take_uses(self, reading: Reading, intent: Intent | None, *, is_new: bool) -> None:
         message, quantities = reading.message, reading.quantities
         subjects = [m for m in reading.subjects if m.rank > 0 or is_new]
         if subjects and not is_new and self.uses and self._only_describes(subjects[0], reading):
             subjects = []
+        if self.uses and _only_adds_a_window(reading):
+            subjects = []
+        if subjects or message.find("modifier", "drive_through"):
+            self.has_window = bool(message.affirmed("modifier", "drive_through"))
         meant = message.standing([m for m in reading.mentions if m.rank > -9])
         sized = sizes_by_use(message, meant, quantities)
         if subjects:
@@ -125,7 +178,7 @@ class Notes(BaseModel):
             self.uses = []  # some other thing is asked about, which has no listed name
         else:
             self.uses = [list(refine(tuple(use), message, quantities)) for use in self.uses]
-        if len(sized) > 1 and intent in ("parking", "bicycle"):
+        if len(sized) > 1 and intent in COUNTING:
             (first, self.sizes), *rest = sized
             self.uses, self.name = [list(first.choices)], first.typed
             self.other_uses = [{"use": mention.choices[0], **sizes} for mention, sizes in rest]
@@ -140,13 +193,17 @@ class Notes(BaseModel):
 
     def _take_dimension(self, reading: Reading, *, is_new: bool) -> None:
         asked = dict(reading.dimension)
+        building = self.dimension.get("building")
         if is_new:
-            self.dimension = {}
+            self.dimension = {"building": building} if building and _points_back(reading) else {}
         elif "measure" in asked or "edge" in asked:
             for stale in ("edge", "side", "bound", "street"):
                 self.dimension.pop(stale, None)
         if reading.building:
             asked["building"] = reading.building
+        elif "measure" in asked and _is_about_the_lot(reading, is_new=is_new):
+            asked["building"] = ""  # not the building of an earlier question
+            self._forget_accessory()
         elif self.dimension.get("building", "").startswith("adu"):
             asked["building"] = reading.message.first("adu_kind") or self.dimension["building"]
         self.dimension |= asked
@@ -157,6 +214,31 @@ class Notes(BaseModel):
         for fact in ("corner_lot", "near_residential"):
             if self.waiting[:1] == [fact]:
                 self.lot.setdefault(fact, not reading.says("no"))
+
+
+def _points_back(reading: Reading) -> bool:
+    """Has "it" for its subject, as in "How tall can it be?"."""
+    message = reading.message
+    has_own = reading.subjects or reading.building or message.find("topic", "thing", "procedure")
+    asks_more = reading.doubt > 1 or reading.asks("approval", "parking")
+    return not (has_own or asks_more) and any(word.form == "it" for word in message.words)
+
+
+def _is_about_the_lot(reading: Reading, *, is_new: bool) -> bool:
+    return reading.is_here and (is_new or not reading.address) and not _points_back(reading)
+
+
+def _only_adds_a_window(reading: Reading) -> bool:
+    """Such as "What about a drive-thru?", which is for the business under discussion."""
+    message = reading.message
+    has_more = message.find("topic") or reading.doubt > 1 or reading.wants_a_figure
+    is_alone = all(mention.choices == (DRIVE_THROUGH,) for mention in reading.mentions)
+    is_general = reading.asks("where", "meaning") or "restaurant" in reading.text.lower()
+    return (
+        bool(message.find("modifier", "drive_through"))
+        and is_alone
+        and not (has_more or is_general)
+    )
 
 
 def _is_about_the_same_use(reading: Reading) -> bool:

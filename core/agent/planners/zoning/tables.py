@@ -3,7 +3,9 @@
 from ....briefing import Finding
 from ....zoning.datafiles import read_toml
 from ....zoning.districts import District, all_districts
+from ....zoning.outbuildings import SIZED
 from ....zoning.uses import use_status
+from ....zoning.wording.intent import footprint, is_no_building
 from ....zoning.wording.naming import DRIVE_THROUGH
 from ....zoning.wording.reading import building_for
 from ....zoning.wording.sizes import COUNTS, Fields, credits_claimed
@@ -27,11 +29,11 @@ def answer_use(errand: Errand) -> Plan:
         uses = [unlisted] if unlisted else notes.uses[0]
         if len(uses) > 1 and "use" not in notes.asked:
             return which_use(notes.name, uses)
-        return (yield from call_each("where_allowed", [("", {"use": use}) for use in uses]))
+        cases = [("", {"use": use, "units": notes.sizes.get("units")}) for use in uses]
+        return (yield from call_each("where_allowed", cases))
     if not unlisted:
         use = notes.uses[0][0]
-        has_window = errand.reading.message.affirmed("modifier", "drive_through")
-        if has_window and "drive-through" not in use:
+        if notes.has_window and "drive-through" not in use:
             return (yield from _with_a_drive_through(errand, use))
         if not errand.districts and (districts := _family_alike(errand)):
             return (yield from _in_family(use, districts[0]))
@@ -92,17 +94,22 @@ def answer_dimension(errand: Errand) -> Plan:
         notes.lot[waiting] = sizes[0].value
     elif areas and notes.dimension.get("measure") == "dwelling_units":
         notes.lot["lot_area"] = areas[0]
+    elif notes.dimension.get("building") in SIZED and (size := footprint(errand.reading)):
+        notes.dimension["footprint"] = size
+        notes.sizes.pop("floor_area", None)
     if areas and notes.lot.get("lot_area") == notes.sizes.get("floor_area"):
         notes.sizes.pop("floor_area", None)
     asked = notes.lot | notes.dimension
     edge, measure = asked.pop("edge", None), asked.get("measure", "all")
     if edge and measure in ("setbacks", "all"):
         asked["measure"] = edge
-    if "building" not in asked and notes.uses:
+    if "building" not in asked and notes.uses and not is_no_building(notes.uses[0][0]):
         asked["building"] = building_for(notes.uses[0][0])
     if notes.uses[:1] == [["permanent-supportive-housing"]] and measure == "lot_area_per_unit":
         asked["measure"] = "lot_area_per_supportive_unit"
     finding = yield from call_each("look_up_dimensions", errand.cases(asked))
+    if "footprint" in asked:  # a large shed is a garage from now on
+        notes.dimension["building"] = finding.result.get("building", asked.get("building"))
     if finding.result.get("missing") == ["corner_lot"]:
         if not notes.asked_corner:
             notes.asked_corner = True

@@ -6,10 +6,12 @@ from ....zoning.datafiles import read_toml
 from ....zoning.districts import District, all_districts
 from ....zoning.overlays import on_site
 from ....zoning.uses import all_uses, use_named
-from ....zoning.wording.intent import is_home_business
+from ....zoning.wording.intent import OUTBUILDINGS, asks_outbuilding_size, is_home_business
+from ....zoning.wording.reading import Reading, read
 from ...planner import Plan
 from .errand import Errand, call
-from .tables import answer_parking, answer_use
+from .pointers import answer_pointer, lead_with, pointer_for
+from .tables import answer_use
 
 BUSINESS_VERBS = {"open", "opening", "start", "starting", "run", "running", "operate"}
 POINTING_BACK = {"it", "that", "they", "them", "and"}
@@ -24,6 +26,13 @@ FLOODPLAIN_RULES = "295-11"
 def answer_text(errand: Errand) -> Plan:
     """Searches the text, unless the unlisted words look like the name of a business."""
     reading, message = errand.reading, errand.reading.message
+    is_repeated = not errand.is_new and not message.unexplained and not message.find("topic")
+    asked = read(errand.notes.question) if is_repeated and reading.is_located else reading
+    if pointer := pointer_for(asked, {district.family for district in errand.districts}):
+        errand.notes.question = asked.text
+        return (yield from answer_pointer(errand, pointer))
+    if _asks_for_a_permit(reading):
+        return (yield from _permit_and_rules(errand))
     could_be_a_use = (
         not (reading.subjects or message.affirmed("topic") or message.find("building"))
         and not (message.find("overlay") or message.affirmed("modifier", "at_home"))
@@ -43,6 +52,23 @@ def answer_text(errand: Errand) -> Plan:
             return (yield from _with_the_use(errand, found))
     errand.notes.intent, errand.notes.uses = "where" if reading.asks("where") else "use", []
     return (yield from answer_use(errand))
+
+
+def _asks_for_a_permit(reading: Reading) -> bool:
+    """Whether an outbuilding needs one, and not what one costs or how to get a variance."""
+    message = reading.message
+    cues = {message.text(cue.start, cue.end) for cue in message.find("asks", "approval")}
+    is_plain = reading.doubt < 2 and not (message.find("topic") or message.find("overlay"))
+    return reading.building in OUTBUILDINGS and is_plain and cues in ({"permit"}, {"permits"})
+
+
+def _permit_and_rules(errand: Errand) -> Plan:
+    query = f"Height and setback rules for a {errand.reading.building}"
+    found = yield from call("query_rag", query=query, prefer=_prefer(errand))
+    if found.outcome == "answered":
+        found.summary, found.detail = "", f"{found.summary}\n\n{found.detail}"
+        found = lead_with(read_toml("wording/answers.toml")["permit"], found, errand)
+    return on_site(found, errand.own_site, explain=False) if errand.own_site else found
 
 
 def _use_defined_by(found: Finding) -> str | None:
@@ -82,12 +108,16 @@ def search(errand: Errand) -> Plan:
     about, has_subject = "", reading.message.unexplained or reading.message.find("topic")
     if not errand.is_new and not has_subject and (reading.is_located or reading.is_here):
         query = notes.question  # the same question, of another place
+    elif notes.thing and notes.thing not in query.lower():
+        query = f"{notes.thing}: {query}"  # what "it" stands for
     elif not errand.is_new:
         about = notes.question
     elif turns and POINTING_BACK.intersection(word.form for word in reading.message.words):
         about = turns[-1].question
     if is_home_business(reading) and not reading.message.find("topic"):
         query = f"Home occupation: {query}"  # the ordinance's name for it
+    if asks_outbuilding_size(reading):
+        query = f"Largest {reading.building} size in square feet"  # "24 by 30" reads as a height
     prefer = _prefer(errand)
     if reading.message.find("overlay", "floodplains"):
         prefer = [FLOODPLAIN_RULES]
@@ -123,25 +153,6 @@ def weigh_against_the_text(errand: Errand, tabled: Finding) -> Plan:
         cited = {reference.id for reference in tabled.references}
         tabled.references[3:3] = [each for each in relevant if each.id not in cited][:2]
     return tabled
-
-
-def answer_extra(errand: Errand) -> Plan:
-    """An add-on such as outdoor seating, answered in the light of the project so far."""
-    notes, library = errand.notes, errand.context.library
-    extra = read_toml("wording/answers.toml")["extra"]["outdoor_seating"]
-    finding = (
-        on_site(Finding(summary=""), errand.own_site) if errand.own_site else Finding(summary="")
-    )
-    if notes.uses and errand.districts:
-        notes.intent = "parking"
-        parked = yield from answer_parking(errand)
-        finding = parked if parked.outcome == "answered" else finding
-    cited = [reference for each in extra["citations"] if (reference := library.reference(each))]
-    finding.summary = f"{extra['summary']} {finding.summary}".strip()
-    finding.detail = f"{extra['detail']}\n\n{finding.detail}".strip()
-    seen = {(each.id, each.kind) for each in cited}
-    finding.references = cited + [r for r in finding.references if (r.id, r.kind) not in seen]
-    return finding
 
 
 def _prefer(errand: Errand) -> list[str]:

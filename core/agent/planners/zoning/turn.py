@@ -1,10 +1,13 @@
 """One turn: read the message, settle the site, and take the right errand."""
 
+from dataclasses import replace
+
 from ....briefing import Finding, ToolCall
+from ....zoning.districts import District
 from ....zoning.overlays import overlay_for
-from ....zoning.site import site_of
+from ....zoning.site import Site, site_of
 from ....zoning.uses import use_named
-from ....zoning.wording.intent import OUTBUILDINGS
+from ....zoning.wording.intent import OUTBUILDINGS, asks_outbuilding_size
 from ....zoning.wording.reading import Reading, read
 from ....zoning.wording.sizes import impossible_size
 from ....zoning.wording.understanding import Understanding, understand
@@ -14,9 +17,10 @@ from ...tools.zoning.cards import say
 from .asking import sureness, without_repeating
 from .errand import Errand, call, call_each
 from .notes import Notes
+from .pointers import answer_extra, pointer_for
 from .suggesting import suggestions
 from .tables import SMALLEST_AREA, answer_dimension, answer_parking, answer_use
-from .text import answer_extra, answer_text, search, weigh_against_the_text
+from .text import answer_text, search, weigh_against_the_text
 
 INTRODUCTION = (
     "Ask about Milwaukee zoning: whether a use is allowed, how much parking it needs, how tall or "
@@ -71,7 +75,7 @@ def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
     is_zoned = bool(site and site.districts)
     notes.move_to(context.conversation.feature_id, is_zoned=is_zoned)
 
-    understood = understand(reading, context.library, has_site=is_zoned or bool(notes.districts))
+    understood = _understand(context, reading, notes, site)
     reading, stated = understood.reading, understood.intent
     intent = notes.settle_intent(reading, stated)
     is_new = not reading.says("follow_up") and (stated == intent or intent != notes.intent)
@@ -93,6 +97,22 @@ def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
     if mended := reading.message.mended:
         finding.steps += [f"Read “{typed}” as “{meant}”." for typed, meant in mended.items()]
     return finding
+
+
+def _understand(
+    context: Context, reading: Reading, notes: Notes, site: Site | None
+) -> Understanding:
+    """The message's own meaning, unless the site or the project so far settles it."""
+    mapped = [district for district, _ in site.districts] if site else []
+    typed = [district for code in notes.districts if (district := District.parse(code))]
+    families: set[str] = {district.family for district in reading.districts or mapped or typed}
+    if asks_outbuilding_size(reading) and families == {"residential"}:
+        sizing = replace(reading, inferred={"measure": "floor_area"})
+        return Understanding(sizing, "dimension", is_inferred=True)
+    is_bare = not reading.subjects and reading.doubt < 3 and not reading.asks("parking", "where")
+    if is_bare and (notes.uses or not reading.districts) and pointer_for(reading, families):
+        return Understanding(reading, "text")  # "Can we serve beer?" describes no new business
+    return understand(reading, context.library, has_site=bool(mapped or notes.districts))
 
 
 def _own_up(finding: Finding, understood: Understanding) -> None:

@@ -9,7 +9,7 @@ from ....briefing import Finding
 from ....geo.feature import Feature
 from ....zoning import dimensions, overlays, parking, report
 from ....zoning.districts import District
-from ....zoning.fit import check_use_on, warn_of_small_lot
+from ....zoning.fit import check_use_on, warn_of_small_lot, warn_of_unit_cap
 from ....zoning.requests import Count, Credits, DimensionRequest, Occupancy, ParkingRequest, Size
 from ....zoning.site import Site, site_of
 from ....zoning.uses import use_named
@@ -43,6 +43,7 @@ class Spot(Place):
 
 class NamedUse(BaseModel):
     use: str = Field(min_length=1, max_length=200, description=USE)
+    units: Count | None = Field(default=None, description="Dwelling units proposed, if stated.")
 
 
 class Lot(Place):
@@ -50,7 +51,7 @@ class Lot(Place):
 
 
 class UseHere(NamedUse, Lot):
-    units: Count | None = Field(default=None, description="Dwelling units proposed, if stated.")
+    pass
 
 
 class Parking(Occupancy, Credits, Place):
@@ -145,9 +146,10 @@ def check_use(context: Context, arguments: UseHere) -> Finding:
     def rule(district: District, site: Site | None) -> Finding:
         finding = check_use_on(site, use, district, context.library)
         lot_area = arguments.lot_area or (site.lot.get("lot_area") if site else None)
+        warn_of_unit_cap(finding, district, arguments.units)
         warn_of_small_lot(finding, district, lot_area, arguments.units, context.library)
         where = say("Where is it allowed?", f"Where can I put a {use_named(use).label}?")
-        if finding.result.get("use_status") == "prohibited":
+        if finding.result.get("use_status") == "prohibited" or "most_units" in finding.result:
             finding.suggested_actions = [where]
         elif finding.outcome == "answered":
             finding.suggested_actions = [say("How much parking does it need?"), where]
@@ -253,7 +255,7 @@ def where_allowed(context: Context, arguments: NamedUse) -> Finding:
     """List the districts where a use is permitted, limited or special, and shade the map."""
     if isinstance(use := one_use(arguments.use, context.library), Finding):
         return use
-    return where_is_allowed(use, context.atlas, context.library)
+    return where_is_allowed(use, context.atlas, context.library, arguments.units)
 
 
 def _select(context: Context, parcel: Feature) -> Site:
