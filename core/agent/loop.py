@@ -22,6 +22,7 @@ from .workspace import Workspace
 
 MAX_QUESTION = 4_000
 MAX_STEPS = 8
+REHEARSAL = "What would the rules be for a workshop?"  # read by each planner, never answered
 THOUGHT_INTERVAL = 0.5  # seconds
 # Text pasted from a listing or from Word has no-break and zero-width spaces in it.
 PASTED_SPACES = str.maketrans("\u00a0\u2009\u202f", "   ", "\u200b\ufeff\u00ad\0")
@@ -40,7 +41,12 @@ class Agent:
         return self.gemini.model if self.gemini else None
 
     def warm(self) -> None:
-        """Load the model's client ahead of the first question. Nothing is sent."""
+        """Load the indexes, wording and model client before the first question. Nothing is sent."""
+        library = self.workspace.library
+        for domain, planner in BUILT_IN.items():
+            library.warm(domain)
+            atlas = self.workspace.atlas(domain, sample=True)
+            next(planner(Context(REHEARSAL, Conversation(domain=domain), library, atlas)), None)
         if self.gemini:
             with suppress(ServiceError):  # The first question meets it again, and shows it.
                 self.gemini.warm()
@@ -76,7 +82,9 @@ class Agent:
         atlas = self.workspace.atlas(conversation.domain, sample=conversation.sample)
         library = self.workspace.library
         model = GeminiProse(self.gemini, library) if self.gemini else None
-        context = Context(question.translate(PASTED_SPACES).strip(), conversation, library, atlas, model)
+        context = Context(
+            question.translate(PASTED_SPACES).strip(), conversation, library, atlas, model
+        )
         context.progress = progress
         return _spaced(self._answer(context, call))
 

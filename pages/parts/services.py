@@ -11,7 +11,6 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from core.agent.loop import Agent
 from core.agent.workspace import Workspace
-from core.briefing import SOURCE_AGENTS
 from core.errors import SiteCiteError
 from core.settings import Settings
 from core.store.history import History
@@ -71,8 +70,6 @@ def _open_maps() -> None:
 
 def _build_indexes() -> None:
     try:
-        for domain in SOURCE_AGENTS:
-            workspace().library.warm(domain)
         agent().warm()
     finally:
         warmed.set()

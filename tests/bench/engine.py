@@ -35,8 +35,8 @@ def seconds(work, *arguments, **options):
 
 def warm_answers(agent, cases):
     """Each question is asked once, so that no cache of replies can help."""
+    agent.warm()
     for domain in ("zoning", "nepa"):
-        agent.workspace.library.warm(domain)
         agent.ask(agent.start(domain), "Is a kennel allowed in IL1?")
     times = [seconds(agent.ask, agent.start(case["domain"]), case["question"]) for case in cases]
     return {"95th percentile": f"{np.percentile(times, 95) * 1000:.0f} ms"}

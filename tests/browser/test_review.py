@@ -61,3 +61,13 @@ def test_a_draft_attached_in_the_chat(page, serve, tmp_path):
     chat.get_by_test_id("stChatInputTextArea").fill("Is the soils analysis adequate?")
     chat.get_by_test_id("stChatInputSubmitButton").click()
     expect(page.locator(".sc-answer")).to_contain_text("the draft addresses soils")
+
+
+def test_a_site_from_another_project_can_be_left_out(page, serve, tmp_path):
+    page.goto(f"{serve(tmp_path)}/fire_recovery?site=SU-1")
+    expect(page.locator(".st-key-context")).to_contain_text("SU-1")
+    page.get_by_role("link", name="Draft Review").click()
+    page.get_by_role("button", name="Leave the map out").click()
+    expect(page.get_by_text("No site is selected")).to_be_visible()
+    page.get_by_role("button", name="Try the Cedar Creek draft").click()
+    expect(page.locator(".sc-tally")).to_contain_text("no map check")

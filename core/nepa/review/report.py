@@ -18,6 +18,7 @@ VERDICTS = {
     "missing": "No: the draft does not address {}.",
     "not_applicable": "The draft was not judged on {}.",
 }
+NO_CLASH = "No quantity was found with two values. This check misses some, so read the totals too."
 MOST_REFERENCES = 8
 
 
@@ -39,6 +40,8 @@ def report(
             if quoted
             else ", and no passage of the draft matches it."
         )
+    if unmatched and not follow_up:  # The review itself must not be hidden behind that.
+        answer, quoted = "", [answer.replace("That is", "The question is"), *quoted]
     paragraphs = [_about(point) for point in asked] + quoted + [overall] * bool(answer)
     faults = [entry for entry in scorecard(review) if entry.is_fault]
     judged = [point for point in review.findings if point.status != "not_applicable"]
@@ -66,6 +69,16 @@ def report(
         type="action_required" if faults else "insight",
         severity="warning" if faults else "info",
     )
+
+
+def opening_entry(review: Review, question: str) -> str | None:
+    """The key of the scorecard entry that the question is about."""
+    about = {"asks_citations": ("removed", "unknown"), "asks_figures": ("contradiction",)}
+    wanted = [
+        status for name in about if cue(name).search(plain(question)) for status in about[name]
+    ]
+    checks = (entry.key for entry in scorecard(review) if entry.status in wanted)
+    return next(iter(review.asked), None) or next(checks, None)
 
 
 def _overall(review: Review) -> str:
@@ -120,7 +133,7 @@ def _on_checks(review: Review, question: str) -> str:
     words = plain(question)
     if cue("asks_figures").search(words):
         clashes = [f"For {c.quantity}, it gives {c.description}." for c in review.contradictions]
-        return " ".join(clashes[:5]) or "No quantity was found with two values in the draft."
+        return " ".join(clashes[:5]) or NO_CLASH
     if cue("asks_citations").search(words):
         bad = [
             f"{each.id} {'does not exist' if each.status == 'unknown' else 'has been removed'}"

@@ -12,6 +12,7 @@ from core.briefing import Briefing, ToolCall
 from core.exports.word import DOCX_TYPE
 from core.nepa.review.exports import review_csv, review_docx
 from core.nepa.review.margins import copy_with_comments, with_comments
+from core.nepa.review.report import opening_entry
 from core.nepa.review.results import Changes, Review
 from core.nepa.review.scorecard import CAVEAT, scorecard
 
@@ -52,10 +53,17 @@ def take_site(desk: Desk, chat: Desk) -> None:
     mine, theirs = desk.conversation, chat.conversation
     if desk.errands or desk.reopened is not None:
         return
-    notes = Notes.of(mine)
-    notes.outline = Notes.of(theirs).outline
+    notes, outline = Notes.of(mine), Notes.of(theirs).outline
+    declined = st.session_state.get("site_declined") == (theirs.feature_id, outline)
+    notes.outline, mine.feature_id = (None, None) if declined else (outline, theirs.feature_id)
     notes.keep(mine)
-    mine.feature_id, mine.sample = theirs.feature_id, theirs.sample
+    mine.sample = theirs.sample
+
+
+def _decline_site(desk: Desk) -> None:
+    """Until another is chosen: the draft may be for a different project."""
+    conversation = desk.conversation
+    st.session_state["site_declined"] = (conversation.feature_id, Notes.of(conversation).outline)
 
 
 def _wait(desk: Desk) -> None:
@@ -87,7 +95,11 @@ def _intake(desk: Desk) -> None:
         )
     if model:
         who = f"Gemini ({model}) is on: passages of the draft are sent to Google."
-    show(tag("p", where, style="notice info"), tag("p", who, style="quiet"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        show(tag("p", where, style="notice info"))
+        if site and st.button("Leave the map out", on_click=_decline_site, args=(desk,)):
+            st.rerun()
+    show(tag("p", who, style="quiet"))
 
 
 def _message(desk: Desk) -> None:
@@ -114,7 +126,7 @@ def _review(desk: Desk, reviews: list[Turn]) -> None:
         with st.container(key="transcript", gap="xxsmall"):
             _answer(reviews, review)
             entries = scorecard(review)
-            chosen = findings_view(entries, next(iter(review.asked), None), key)
+            chosen = findings_view(entries, opening_entry(review, reviews[-1].question), key)
             scroll_to("#review-answer", key)
         _message(desk)
         st.chat_input(
