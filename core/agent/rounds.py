@@ -10,7 +10,7 @@ from ..briefing import Finding, ToolCall
 from ..errors import InputError, SiteCiteError
 from .conversation import Conversation
 from .events import Event
-from .proof_verdicts import has_verdict
+from .proof.verdicts import has_verdict
 from .registry import TOOLS
 from .tool import Context
 

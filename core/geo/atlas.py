@@ -12,17 +12,17 @@ from ..briefing import Domain
 from ..errors import ServiceError
 from ..settings import Settings
 from ..shelf import Shelf
-from .address_book import AddressMatch
-from .arcgis import Query
 from .catalogue import Bounds, Entry, Layer, catalogue
 from .drawing import drawable, nothing, pixel, snapped
 from .feature import Feature
 from .fires import FireSites, largest_field
-from .live import Live, gathered
+from .geocoding.address_book import AddressMatch
 from .local import LocalLayer, extent_of, sample_layers, shelved_layers
 from .overlaps import Crossing
 from .parcels import Parcels
 from .screening import Screen
+from .services.arcgis import Query
+from .services.live import Live, gathered
 
 __all__ = ["AddressMatch", "Atlas", "Crossing", "Layer"]
 

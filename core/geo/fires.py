@@ -8,12 +8,12 @@ from rapidfuzz import fuzz
 from shapely.geometry.base import BaseGeometry
 
 from ..errors import ServiceError
-from .arcgis import Query, literal
 from .catalogue import Entry, Service, catalogue, slug
 from .feature import Feature
-from .live import Live, gathered
 from .local import LocalLayer, features, fire_slug
 from .measure import acres
+from .services.arcgis import Query, literal
+from .services.live import Live, gathered
 
 MAX_FOUND = 20
 CLOSE_SPELLING = 85

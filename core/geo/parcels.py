@@ -9,16 +9,16 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..errors import ServiceError
-from .address_book import MAX_CANDIDATES, AddressBook, AddressMatch, Street, did_you_mean
-from .addresses import MAX_LENGTH, Address, find_address, parse_address, parse_tax_key
-from .arcgis import Query, literal
 from .catalogue import catalogue
 from .feature import Feature
-from .live import Live
+from .geocoding.address_book import MAX_CANDIDATES, AddressBook, AddressMatch, Street, did_you_mean
+from .geocoding.addresses import MAX_LENGTH, Address, find_address, parse_address, parse_tax_key
+from .geocoding.locators import Place, city_places, mapbox_places
 from .local import LocalLayer, features
-from .locators import Place, city_places, mapbox_places
 from .measure import METRES_PER_DEGREE
 from .overlaps import Site
+from .services.arcgis import Query, literal
+from .services.live import Live
 
 AROUND = 30 / METRES_PER_DEGREE  # how far from a geocoded point its parcel may lie
 SMALLEST_SHARE = 0.01

@@ -9,13 +9,13 @@ from shapely.geometry.base import BaseGeometry
 
 from ..briefing import Overlap
 from ..errors import InputError, ServiceError
-from .arcgis import Query
 from .catalogue import Entry, Service
-from .live import Live, gathered
 from .local import LocalLayer
 from .measure import acres, to_degrees, to_metres
 from .overlaps import WHOLE, Crossing, Site, clear, crossings, not_checked
-from .severity import burn_severity
+from .services.arcgis import Query
+from .services.live import Live, gathered
+from .services.severity import burn_severity
 
 # Waits for a layer's services; gives their rows, and why any of them failed.
 Pending = Callable[[], tuple[list[Crossing], str]]

@@ -12,13 +12,13 @@ from .citation import Citation
 from .embedding import Embedder, load_embedder
 from .excerpts import excerpt
 from .holdings import Holdings
-from .index import Index
 from .outline import section_of, standard
 from .passage import Passage
-from .ranking import rank
 from .references import cite, distinct, paraphrase, quotation
 from .resolution import Resolution, resolve
-from .scope import Site
+from .search.index import Index
+from .search.ranking import rank
+from .search.scope import Site
 from .shelving import open_shelved
 from .summaries import bundled_summaries
 from .words import read_wording, term_set

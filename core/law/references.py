@@ -7,7 +7,7 @@ from .authorities import authorities
 from .excerpts import Excerpt, Focus, excerpt
 from .holdings import Holdings
 from .outline import lineage, standard
-from .ranking import Hit
+from .search.ranking import Hit
 from .summaries import Summary
 from .words import term_set
 

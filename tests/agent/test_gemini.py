@@ -11,11 +11,11 @@ from google.auth.exceptions import DefaultCredentialsError
 from google.oauth2.credentials import Credentials
 from pydantic import BaseModel
 
-from core.agent import proof
 from core.agent.conversation import Conversation
 from core.agent.gemini import client, planner
 from core.agent.gemini.prose import GeminiProse
 from core.agent.loop import Agent
+from core.agent.proof import check as proof
 from core.agent.registry import BUILT_IN, TOOLS
 from core.agent.tool import tool
 from core.briefing import Action, Attachment, Fact, Finding, Reference, Table, ToolCall

@@ -1,8 +1,8 @@
 import pytest
 
-from core.agent import proof
-from core.agent.proof import check_prose
-from core.agent.proof_evidence import Ledger, passage_id
+from core.agent.proof import check as proof
+from core.agent.proof.check import check_prose
+from core.agent.proof.evidence import Ledger, passage_id
 from core.briefing import Finding, Reference
 
 

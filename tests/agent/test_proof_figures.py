@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.agent.proof_figures import Figures, find_figures
+from core.agent.proof.figures import Figures, find_figures
 
 
 def read(text):

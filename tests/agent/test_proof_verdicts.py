@@ -1,6 +1,6 @@
 import pytest
 
-from core.agent.proof_verdicts import contradicts
+from core.agent.proof.verdicts import contradicts
 from core.briefing import Finding
 
 PARKING = {"min_spaces": 6, "max_spaces": 21, "bike_long": 1, "bike_short": 2}

@@ -7,8 +7,8 @@ import json
 import random
 from collections import Counter
 
-from core.geo.addresses import find_address
 from core.geo.atlas import Atlas
+from core.geo.geocoding.addresses import find_address
 from core.settings import Settings
 from core.shelf import Shelf
 

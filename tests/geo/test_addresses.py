@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.geo.addresses import find_address
+from core.geo.geocoding.addresses import find_address
 from core.geo.measure import to_metres
 from tests.bench.addresses import measure
 

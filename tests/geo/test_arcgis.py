@@ -4,10 +4,10 @@ import pytest
 import shapely
 
 from core.errors import ServiceError
-from core.geo.arcgis import ArcGIS, Query, _description, _parsed, literal
 from core.geo.catalogue import catalogue
-from core.geo.esri_shapes import reply_frame
 from core.geo.measure import acres
+from core.geo.services.arcgis import ArcGIS, Query, _description, _parsed, literal
+from core.geo.services.esri_shapes import reply_frame
 from tests.servers.arcgis import FIRE, error, square
 
 TRAILS = catalogue().entry("nepa", "trails").services[0]

@@ -7,8 +7,8 @@ from pydantic import SecretStr
 from shapely.geometry import shape
 
 from core.errors import ServiceError
-from core.geo import errands
-from core.geo.live import check_services, download
+from core.geo.services import errands
+from core.geo.services.live import check_services, download
 from tests.servers.arcgis import (
     BRADY_STREET,
     CONDOMINIUM,
@@ -108,7 +108,7 @@ def test_an_outage_leaves_the_local_copy_and_never_the_sample(online, server, sh
 
 
 def test_a_first_start_with_silent_services_gets_the_sample(online, server, atlas_of, monkeypatch):
-    monkeypatch.setattr("core.geo.live.PROBE_SECONDS", 0.1)
+    monkeypatch.setattr("core.geo.services.live.PROBE_SECONDS", 0.1)
     server.layer("parcels").always = "hang"
     assert atlas_of("zoning", online).is_sample
 

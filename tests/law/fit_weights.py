@@ -8,14 +8,14 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from core.law import judging
 from core.law.embedding import load_embedder
-from core.law.index import Index
 from core.law.library import DOMAINS, Library
-from core.law.question import read_question
-from core.law.ranking import rank
-from core.law.scope import Site, mismatch
-from core.law.signs import signs
+from core.law.search import judging
+from core.law.search.index import Index
+from core.law.search.question import read_question
+from core.law.search.ranking import rank
+from core.law.search.scope import Site, mismatch
+from core.law.search.signs import signs
 from core.settings import PROJECT_ROOT, Settings
 from core.shelf import Shelf
 from tests.bench.accuracy import is_under, read_cases

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from core.agent.confidence import confidence, measure
 from core.briefing import LOW_CONFIDENCE
-from core.law.enquiry import NEAREST
-from core.law.lookup import look_up
-from core.law.scope import Site, is_under
+from core.law.search.enquiry import NEAREST
+from core.law.search.lookup import look_up
+from core.law.search.scope import Site, is_under
 from core.law.words import read_wording
 from core.settings import PROJECT_ROOT
 from tests.bench.accuracy import is_under as is_among

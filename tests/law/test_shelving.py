@@ -4,7 +4,7 @@ import pytest
 
 from core.errors import InputError
 from core.law.citation import Citation
-from core.law.lookup import look_up
+from core.law.search.lookup import look_up
 from core.shelf import Shelf
 
 MEMO = "# Beaver memo\n\nBeaver dam analogues are inspected by the hydrologist every {} weeks.\n"

@@ -11,9 +11,9 @@ from ...briefing import Finding, ToolCall
 from ...errors import ServiceError
 from ...law.library import Library
 from ...zoning.comparing import ANSWER_KEYS, side_by_side
-from ..proof import Proof, check_prose
-from ..proof_evidence import Ledger
-from ..proof_verdicts import has_verdict
+from ..proof.check import Proof, check_prose
+from ..proof.evidence import Ledger
+from ..proof.verdicts import has_verdict
 
 T = TypeVar("T")
 NO_EVIDENCE = "Gemini's reply rested on no evidence, so it was withheld."

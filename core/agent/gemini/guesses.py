@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Any
 
 from ...briefing import ToolCall
-from ..proof_evidence import Ledger, values_in
-from ..proof_figures import Figures, find_figures
+from ..proof.evidence import Ledger, values_in
+from ..proof.figures import Figures, find_figures
 from ..tool import Context, Tool
 
 # What a tool may want in other units than the user's: "two years" as months_since_fire.

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from ...briefing import Finding
-from ..proof_evidence import SHAPES, passage_id
+from ..proof.evidence import SHAPES, passage_id
 from ..tool import Context, Tool
 from . import prompts
 from .client import turn

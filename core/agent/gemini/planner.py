@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ...briefing import Finding, ToolCall
 from ...errors import ServiceError
 from ..planner import Plan, Thought
-from ..proof_evidence import Ledger, values_in
+from ..proof.evidence import Ledger, values_in
 from ..registry import TOOLS
 from ..tool import Context
 from . import prompts

@@ -8,8 +8,8 @@ from ...briefing import Finding
 from ...errors import ServiceError
 from ...law.library import Library
 from ...law.prose_model import T
-from ..proof import check_prose
-from ..proof_evidence import Ledger
+from ..proof.check import check_prose
+from ..proof.evidence import Ledger
 from . import prompts
 from .client import Gemini, text_of, turn
 from .payloads import as_data, finding_payload

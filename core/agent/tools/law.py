@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 from ...briefing import Finding
-from ...law.lookup import look_up
+from ...law.search.lookup import look_up
 from ..tool import Context, tool
 
 

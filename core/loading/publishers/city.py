@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...errors import ServiceError
 from ...geo.catalogue import catalogue
-from ...geo.live import download
+from ...geo.services.live import download
 from ...settings import Settings
 from ..downloads import Downloader, MissingError, PageError, RefusedError
 from ..sources import CityLayer, Dataset, Subchapter

@@ -5,11 +5,11 @@ import math
 import numpy as np
 import shapely
 
-from ..briefing import Overlap
+from ...briefing import Overlap
+from ..catalogue import Entry, Service
+from ..measure import EQUAL_AREA, SQUARE_METRES_PER_ACRE, to_metres
+from ..overlaps import WHOLE, Crossing, Site
 from .arcgis import ArcGIS
-from .catalogue import Entry, Service
-from .measure import EQUAL_AREA, SQUARE_METRES_PER_ACRE, to_metres
-from .overlaps import WHOLE, Crossing, Site
 
 PIXEL_METRES = 30
 FEWEST_PIXELS, MOST_PIXELS = 64, 1200  # along the image's longer side

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..briefing import Domain
-from .authorities import authorities
-from .citation import Citation, find_citations
-from .holdings import Holdings
-from .words import Wording, read_wording
+from ...briefing import Domain
+from ..authorities import authorities
+from ..citation import Citation, find_citations
+from ..holdings import Holdings
+from ..words import Wording, read_wording
 
 MOST_CITED = 5
 # People who know the rules drop the title: "220.6(e)(13)", "1909.15", "4336a(e)", "505-4-f".

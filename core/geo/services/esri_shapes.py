@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
-from .measure import LON_LAT, parts_of, repaired
+from ..measure import LON_LAT, parts_of, repaired
 
 ESRI_CODES = {102100: 3857, 102113: 3857}
 

@@ -2,10 +2,10 @@
 
 import math
 
+from ..words import term_set
 from .index import Index
 from .ranking import Hit, Ranking
 from .scope import asks_for, is_definition
-from .words import term_set
 
 Signs = dict[str, float]
 RAREST = 7.0  # about the rarity of a word that no summary uses

@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 from pyproj.exceptions import CRSError
 from shapely.errors import ShapelyError
 
-from ..errors import ServiceError
-from ..settings import Settings
-from .catalogue import Bounds, Service
-from .columns import PERSONAL, plain_name
+from ...errors import ServiceError
+from ...settings import Settings
+from ..catalogue import Bounds, Service
+from ..columns import PERSONAL, plain_name
+from ..measure import LON_LAT
 from .esri_shapes import reply_frame
-from .measure import LON_LAT
 from .web import OverloadedError, RateLimitedError, fetch, host_of
 
 Result = TypeVar("Result")

@@ -10,11 +10,11 @@ import pandas as pd
 import shapely
 from rapidfuzz.distance import DamerauLevenshtein
 
-from .address_words import DIRECTIONS, STREET_TYPES
+from ..feature import Feature
+from ..local import LocalLayer
+from ..measure import to_degrees, to_metres
 from .addresses import Address, Reading, is_milwaukee, street_key
-from .feature import Feature
-from .local import LocalLayer
-from .measure import to_degrees, to_metres
+from .words import DIRECTIONS, STREET_TYPES
 
 MAX_CANDIDATES = 5
 NEIGHBOURING = 100  # house numbers: a block

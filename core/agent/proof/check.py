@@ -4,14 +4,14 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..briefing import Finding, Reference
-from ..law.citation import Citation, find_citations
-from ..law.library import Library
-from .proof_evidence import ID, Evidence, Ledger
-from .proof_figures import CODE, LABEL, Figures, find_figures, plain, without_citations
-from .proof_quotations import QUOTED, is_quoted_from, words_of
-from .proof_support import is_supported, states_a_rule
-from .proof_verdicts import contradicts, has_verdict
+from ...briefing import Finding, Reference
+from ...law.citation import Citation, find_citations
+from ...law.library import Library
+from .evidence import ID, Evidence, Ledger
+from .figures import CODE, LABEL, Figures, find_figures, plain, without_citations
+from .quotations import QUOTED, is_quoted_from, words_of
+from .support import is_supported, states_a_rule
+from .verdicts import contradicts, has_verdict
 
 MAX_PROSE = 12_000
 MAX_SENTENCE = 1_200  # A model stuck in a loop writes one without end.

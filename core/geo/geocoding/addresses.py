@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from .address_words import (
+from .words import (
     DIRECTIONS,
     EVERYDAY_TYPES,
     NAME_OPENERS,

@@ -8,14 +8,14 @@ from functools import cache
 import numpy as np
 from pydantic import BaseModel
 
-from ..briefing import Domain
-from ..settings import DATA
+from ...briefing import Domain
+from ...settings import DATA
+from ..outline import section_of
+from ..words import Wording
 from .index import Index
-from .outline import section_of
 from .ranking import Hit, Ranking
 from .scope import mismatch
 from .signs import Signs, signs
-from .words import Wording
 
 WEIGHTS_FILE = DATA / "search-weights.toml"
 CONTENDERS, IN_REACH = 5, 0.12  # how many may lead, and from how far behind the best score

@@ -3,15 +3,15 @@
 import math
 from dataclasses import dataclass, field
 
-from .authorities import authorities
-from .holdings import Holdings
+from ..authorities import authorities
+from ..holdings import Holdings
+from ..outline import lineage
+from ..passage import Passage
+from ..summaries import Summary
+from ..words import Wording, term_set
 from .index import Candidate, Index
 from .neighbours import Neighbour
-from .outline import lineage
-from .passage import Passage
 from .scope import Site
-from .summaries import Summary
-from .words import Wording, term_set
 
 MEANING, KEYWORDS, COVERAGE = 0.60, 0.25, 0.20
 PASSAGE = -0.03  # legal wording matches by chance more often than a summary does

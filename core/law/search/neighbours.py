@@ -4,10 +4,10 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..briefing import Domain
-from ..settings import DATA
-from .embedding import Embedder, Vectors
-from .words import Wording, term_set
+from ...briefing import Domain
+from ...settings import DATA
+from ..embedding import Embedder, Vectors
+from ..words import Wording, term_set
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from urllib.parse import urlencode, urlsplit
 
 import httpx
 
-from ..errors import ServiceError
-from ..settings import Settings
+from ...errors import ServiceError
+from ...settings import Settings
 
 USER_AGENT = "SiteCite/0.1"
 CONNECT_SECONDS = 2.5

@@ -10,14 +10,14 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
-from ..briefing import Domain
-from .embedding import DIMENSIONS, Embedder, Vectors
-from .holdings import Holdings
+from ...briefing import Domain
+from ..embedding import DIMENSIONS, Embedder, Vectors
+from ..holdings import Holdings
+from ..outline import search_texts
+from ..passage import Passage
+from ..summaries import Summary
+from ..words import Wording, terms
 from .neighbours import Neighbour, Neighbours
-from .outline import search_texts
-from .passage import Passage
-from .summaries import Summary
-from .words import Wording, terms
 
 CANDIDATES = 40  # of each kind of entry, from each kind of search
 ALTERNATIVE = 0.5  # a glossary term's weight beside the asker's own word

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from .proof_figures import find_figures, without_citations
-from .proof_verdicts import FORBIDDEN, NEGATION
+from .figures import find_figures, without_citations
+from .verdicts import FORBIDDEN, NEGATION
 
 # The share of a sentence's main words that its evidence must have.
 SHARE = 0.4

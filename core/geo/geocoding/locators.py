@@ -3,11 +3,11 @@
 import json
 from typing import NamedTuple
 
-from ..errors import ServiceError
-from ..settings import Settings
-from .arcgis import MALFORMED, ArcGIS
-from .catalogue import catalogue
-from .web import fetch
+from ...errors import ServiceError
+from ...settings import Settings
+from ..catalogue import catalogue
+from ..services.arcgis import MALFORMED, ArcGIS
+from ..services.web import fetch
 
 STRONG_SCORE = 90
 

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from ..briefing import Finding, Reference
-from .authorities import authorities
-from .citation import Citation
+from ...briefing import Finding, Reference
+from ..authorities import authorities
+from ..citation import Citation
+from ..outline import section_of
+from ..references import distinct, paraphrase
+from ..resolution import Resolution
+from ..words import Wording
 from .enquiry import MOST_REFERENCES, Enquiry
-from .outline import section_of
 from .question import Question
 from .ranking import Hit
-from .references import distinct, paraphrase
-from .resolution import Resolution
 from .scope import is_under, mismatch
-from .words import Wording
 
 WORTH_LEADING = 0.2  # how far a hit inside the named unit may trail the best one outside it
 ON_TOPIC = 0.4  # the least strength at which one paragraph answers for the whole unit

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from ..briefing import Finding
-from .proof_figures import RATE, Figure, find_figures
+from ...briefing import Finding
+from .figures import RATE, Figure, find_figures
 
 SPACES = ("min_spaces", "max_spaces", "bike_long", "bike_short")
 VERDICTS = ("use_status", "pathway", "value", "findings", "shading", "cases", *SPACES)

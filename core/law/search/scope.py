@@ -7,9 +7,9 @@ from functools import cache, cached_property, lru_cache
 
 from pydantic import BaseModel, field_validator
 
-from ..briefing import Domain
-from ..settings import DATA
-from .outline import lineage
+from ...briefing import Domain
+from ...settings import DATA
+from ..outline import lineage
 
 IN_SETTING, OUT_OF_SETTING = 0.03, -0.15
 # Milwaukee has a Chicago Street and a West Greenfield Avenue.

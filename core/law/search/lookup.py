@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..briefing import SOURCE_AGENTS, Action, Domain, Finding
-from .authorities import authorities
-from .citation import Citation
+from ...briefing import SOURCE_AGENTS, Action, Domain, Finding
+from ..authorities import authorities
+from ..citation import Citation
+from ..library import Library
+from ..words import Wording, read_wording, term_set
 from .cited import answer_cited, answer_superseded
 from .enquiry import MOST_REFERENCES, Enquiry
 from .judging import DOUBTFUL, Verdict, judge, specificity
-from .library import Library
 from .question import read_question
 from .ranking import Ranking
 from .scope import Site
-from .words import Wording, read_wording, term_set
 
 # "What about a duplex?", "Can it be extended?": the subject is in what came before.
 _FOLLOW_UP = re.compile(

@@ -7,14 +7,14 @@ import geopandas as gpd
 import pandas as pd
 import shapely
 
-from ..briefing import Domain
-from ..errors import InputError, ServiceError
-from ..settings import Settings
+from ...briefing import Domain
+from ...errors import InputError, ServiceError
+from ...settings import Settings
+from ..catalogue import Entry, Service, catalogue
+from ..columns import plain_name, standardise
+from ..geocoding.locators import mapbox_places
 from .arcgis import ArcGIS, Query
-from .catalogue import Entry, Service, catalogue
-from .columns import plain_name, standardise
 from .errands import Errand, Errands, Result
-from .locators import mapbox_places
 from .web import host_of
 
 PROBE_SECONDS = 2.0

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from threading import Lock, Thread
 from typing import Any, Generic, TypeVar
 
-from ..errors import ServiceError
+from ...errors import ServiceError
 from .web import RateLimitedError, UnreachableError, host_of
 
 Result = TypeVar("Result")

@@ -2,7 +2,7 @@
 
 import re
 
-from .proof_figures import plain
+from .figures import plain
 
 # An apostrophe is not a quotation mark: "the owner's lot", "owners' lots".
 QUOTED = re.compile(

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from ..briefing import Domain, Finding, Reference
-from .authorities import authorities
-from .citation import find_citations
-from .excerpts import best_sentences
+from ...briefing import Domain, Finding, Reference
+from ..authorities import authorities
+from ..citation import find_citations
+from ..excerpts import best_sentences
+from ..library import Library
+from ..outline import sentence_spans
+from ..references import cite, distinct
+from ..summaries import Summary
+from ..words import Wording, term_set
 from .judging import DOUBTFUL, Verdict, judge
-from .library import Library
-from .outline import sentence_spans
 from .ranking import Hit, Ranking, rank
-from .references import cite, distinct
 from .scope import Site, asks_for, scope
-from .summaries import Summary
-from .words import Wording, term_set
 
 MOST_REFERENCES = 5
 SUPPORTING = 0.62  # of the best hit's score; anything weaker is not worth citing

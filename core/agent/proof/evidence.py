@@ -7,8 +7,8 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
-from ..briefing import Finding, Reference
-from .proof_figures import Figures
+from ...briefing import Finding, Reference
+from .figures import Figures
 
 ID = re.compile(r"ev_[0-9a-z]{1,12}")
 SHAPES = {"geometry", "coordinates", "geo_reference"}

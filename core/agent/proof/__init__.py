@@ -1,0 +1,1 @@
+"""Holding a model's prose to its evidence."""

@@ -1,0 +1,1 @@
+"""From an address as typed to a parcel."""

@@ -1,0 +1,1 @@
+"""Asking the publishers' map services."""

@@ -1,0 +1,1 @@
+"""Finding the provision that answers a question, or declining it."""
