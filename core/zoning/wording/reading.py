@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, pairwise, takewhile
 
-from ...geo.addresses import find_address
+from ...geo.geocoding.addresses import find_address
 from ..districts import District
 from ..uses import use_named
 from .codes import Code, take_codes

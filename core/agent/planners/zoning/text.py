@@ -16,7 +16,7 @@ from .tables import answer_use
 BUSINESS_VERBS = {"open", "opening", "start", "starting", "run", "running", "operate"}
 POINTING_BACK = {"it", "that", "they", "them", "and"}
 OWN_SUBCHAPTER = ("residential", "commercial", "downtown", "industrial")
-GOOD_MATCH = 0.6  # a passage this relevant is worth showing beside a table
+GOOD_MATCH = 0.45  # a passage this relevant is worth showing beside a table
 LONGEST_QUERY, MOST_PREFERRED = 4000, 12
 WEAK_MATCH = 0.45
 PART_UNDERSTOOD = 0.3  # low enough that the card warns
@@ -84,14 +84,20 @@ def _with_the_use(errand: Errand, found: Finding) -> Plan:
         return found
     if is_home_business(reading) or (subject.role == "owns" and reading.doubt):
         return found
-    if len(reading.districts) != 1 or (reading.is_question and not reading.asks("permission")):
+    if len(reading.districts) != 1:
         return found
     use, district = subject.choices[0], reading.districts[0]
+    # "What hours can a car wash run?": its conditions are all that the ordinance has on that.
+    topics = {topic.value for topic in reading.message.find("topic")}
+    is_unfound = found.outcome != "answered" and topics == {"detail"}
+    wants_conditions = is_unfound and bool(standards_for(use_named(use), district))
+    if reading.is_question and not (reading.asks("permission") or wants_conditions):
+        return found
     tabled = yield from call("check_use", use=use, district=district.code)
     if not (status := tabled.result.get("use_status")):
         return found
     is_weak = found.outcome != "answered" or (found.relevance or 0) < WEAK_MATCH
-    if is_weak and reading.doubt <= 2 and not reading.message.find("topic"):
+    if is_weak and reading.doubt <= 2 and (wants_conditions or not topics):
         tabled.notices.append("Nothing was found on the rest of the question, only on the use.")
         return tabled.model_copy(update={"relevance": PART_UNDERSTOOD})
     if found.outcome == "answered":
