@@ -3,6 +3,7 @@
 import pytest
 
 from core.agent.loop import Agent
+from core.briefing import LOW_CONFIDENCE
 from core.exports.text import briefing_text
 
 HOUSE, SHOP, OTHER_SHOP = "608 E Example Av", "404 E Sample St", "220 E Demo St"
@@ -47,6 +48,7 @@ def test_it_is_the_thing_last_asked_about(talk):
         ("make it 20 apartments", 16),
         ("make it 5,000 sf", 13),
         ("add a 1,000 sf office", 12),
+        ("what about a 1,000 sf office too?", 12),
         ("drop the retail", 8),
         ("what about just 3,000 sf of retail", 3),
     ],
@@ -71,6 +73,16 @@ def test_the_project_outlasts_look_ups(talk):
     )
     moved = talk(f"Would {OTHER_SHOP} be better?").result
     assert (moved["district"], moved["use"]) == ("LB3", "restaurant-with-drive-through-facility")
+
+
+def test_a_new_size_after_the_patio_is_counted(talk):
+    talk(SHOP, "Parking for a 3000 sf restaurant?", "What about outdoor seating?")
+    assert "at least 4" in talk("make it 4000 sf").content.summary
+
+
+def test_on_it_is_the_lot_and_not_the_fence(talk):
+    assert cited(talk(HOUSE, "Can I build a fence?"))[0] == "295-505-4-f"
+    assert talk("How many units can I have on it?").result["value"] == 1
 
 
 def test_a_banks_window_moves_with_it(talk):
@@ -120,6 +132,12 @@ def test_a_large_shed_follows_the_garage_rules(talk):
 )
 def test_a_homeowners_question_reaches_its_provision(talk, question, citation):
     assert citation in cited(talk(HOUSE, question))[:2]
+
+
+def test_a_detail_the_text_lacks_gets_the_uses_conditions(talk):
+    briefing = talk("What hours can a car wash run in LB2?")
+    assert "295-603-2-n" in cited(briefing)
+    assert briefing.proof_layer.confidence < LOW_CONFIDENCE
 
 
 def test_downtown_floor_area_is_said_in_words(talk):

@@ -4,7 +4,7 @@ from ....zoning.wording.naming import Mention
 from ....zoning.wording.reading import Reading
 from ....zoning.wording.sizes import Fields, sizes_by_use, sizes_of
 
-ADDING = {"add", "adding", "plus", "also", "another"}
+ADDING = {"add", "adding", "plus", "also", "too", "another"}
 
 
 def amended(parts: list[Fields], reading: Reading) -> list[Fields] | None:
@@ -12,7 +12,9 @@ def amended(parts: list[Fields], reading: Reading) -> list[Fields] | None:
     message = reading.message
     forms = {word.form for word in message.words}
     adds = not forms.isdisjoint(ADDING)
-    grows = adds and "also" not in forms  # "also make it 20 units" gives the new total
+    grows = adds and forms.isdisjoint(
+        ("also", "too")
+    )  # "also make it 20 units" gives the new total
     if len(parts) < 2 and not adds:
         return None
     parts = [dict(part) for part in parts]

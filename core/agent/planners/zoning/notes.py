@@ -77,6 +77,8 @@ class Notes(BaseModel):
             return "where" if reading.asks("where") else "use"
         if stated == "text" and self._answers_us(reading):
             stated = None
+        if not stated and self.intent == "extra" and self.sizes and reading.quantities:
+            return "parking"  # a new size changes nothing else on that card
         if stated or not reading.subjects:
             return stated or self.intent
         carried = self.intent in ABOUT_A_USE and (self.waiting or self.carries_on(reading))
@@ -221,7 +223,10 @@ def _points_back(reading: Reading) -> bool:
     message = reading.message
     has_own = reading.subjects or reading.building or message.find("topic", "thing", "procedure")
     asks_more = reading.doubt > 1 or reading.asks("approval", "parking")
-    return not (has_own or asks_more) and any(word.form == "it" for word in message.words)
+    return not (has_own or asks_more) and any(
+        word.form == "it" and message.text(max(at - 1, 0), at) != "on"  # "on it" is the lot
+        for at, word in enumerate(message.words)
+    )
 
 
 def _is_about_the_lot(reading: Reading, *, is_new: bool) -> bool:

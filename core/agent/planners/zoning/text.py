@@ -18,7 +18,7 @@ POINTING_BACK = {"it", "that", "they", "them", "and"}
 OWN_SUBCHAPTER = ("residential", "commercial", "downtown", "industrial")
 GOOD_MATCH = 0.45  # a passage this relevant is worth showing beside a table
 LONGEST_QUERY, MOST_PREFERRED = 4000, 12
-WEAK_MATCH = 0.45
+WEAK_MATCH = 0.37  # below this the search itself warns
 PART_UNDERSTOOD = 0.3  # low enough that the card warns
 FLOODPLAIN_RULES = "295-11"
 
@@ -96,7 +96,8 @@ def _with_the_use(errand: Errand, found: Finding) -> Plan:
     tabled = yield from call("check_use", use=use, district=district.code)
     if not (status := tabled.result.get("use_status")):
         return found
-    is_weak = found.outcome != "answered" or (found.relevance or 0) < WEAK_MATCH
+    relevance = found.relevance or next((each.relevance for each in found.references), 0)
+    is_weak = found.outcome != "answered" or relevance < WEAK_MATCH
     if is_weak and reading.doubt <= 2 and (wants_conditions or not topics):
         tabled.notices.append("Nothing was found on the rest of the question, only on the use.")
         return tabled.model_copy(update={"relevance": PART_UNDERSTOOD})
@@ -122,6 +123,9 @@ def search(errand: Errand) -> Plan:
         about = turns[-1].question
     if is_home_business(reading) and not reading.message.find("topic"):
         query = f"Home occupation: {query}"  # the ordinance's name for it
+    for thing in reading.message.find("topic", "thing")[:1]:
+        if reading.message.text(max(thing.start - 2, 0), thing.start) == "build a":
+            query = query.replace("build a", "have a")  # else it finds construction site fences
     if asks_outbuilding_size(reading):
         query = f"Largest {reading.building} size in square feet"  # "24 by 30" reads as a height
     prefer = _prefer(errand)
