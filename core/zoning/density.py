@@ -35,16 +35,6 @@ class Density:
             self.citations += citations
 
 
-def most_dwelling_units(district: District, lot_area: float) -> int | None:
-    """New units that both the lot's area and the district's uses allow, accessory ones aside.
-
-    None where the tables set no number: downtown, or in a planned development.
-    """
-    if not district.has_tables or lot_area <= 0:
-        return None
-    return _density(DimensionRequest(building="apartments", lot_area=lot_area), district).units
-
-
 def count_dwelling_units(request: DimensionRequest, sheet: Worksheet) -> Finding:
     district = sheet.district
     request = request.model_copy(update={"building": "apartments"})

@@ -60,11 +60,6 @@ def all_districts() -> tuple[District, ...]:
     )
 
 
-def district_named(code: str) -> District:
-    """For codes that come from the rule tables, where a miss is a fault in the data."""
-    return _by_spelling()[_squeeze(code)]
-
-
 @cache
 def _by_spelling() -> dict[str, District]:
     return {_squeeze(district.code): district for district in all_districts()}

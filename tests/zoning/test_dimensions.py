@@ -2,7 +2,6 @@ from typing import get_args
 
 import pytest
 
-from core.zoning.density import most_dwelling_units
 from core.zoning.dimensions import look_up_dimension
 from core.zoning.districts import District, all_districts
 from core.zoning.requests import Building, DimensionRequest, Measure
@@ -120,5 +119,5 @@ def test_every_measure_has_a_cited_answer_everywhere(look_up):
         ("DPD", 9000, None),
     ],
 )
-def test_most_dwelling_units(district, lot_area, units):
-    assert most_dwelling_units(District.parse(district), lot_area) == units
+def test_most_dwelling_units(look_up, district, lot_area, units):
+    assert look_up(district, "dwelling_units", lot_area=lot_area).result.get("value") == units
