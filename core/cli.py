@@ -44,6 +44,9 @@ def serve(
     Settings.from_environment()
     command = [sys.executable, "-m", "streamlit", "run", str(PROJECT_ROOT / "app.py")]
     command += [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
+    # The arrays here are small, and idle maths threads spin on the cores that the page needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     if os.name == "posix":
         os.execv(sys.executable, command)  # So that a signal to this process stops the server.
     raise typer.Exit(subprocess.call(command))

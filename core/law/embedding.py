@@ -7,15 +7,19 @@ import sqlite3
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from functools import cache
+from functools import cache, cached_property, partial
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from ..settings import Settings
+
+if TYPE_CHECKING:
+    from fastembed import TextEmbedding
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILE = "onnx/model_quantized.onnx"
@@ -37,14 +41,17 @@ class Embedder:
         from fastembed import TextEmbedding
 
         _register_model()
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        self._model = TextEmbedding(
-            MODEL,
-            cache_dir=str(cache_folder),
-            specific_model_path=str(model_folder),
-            threads=int(threads) if threads.isdecimal() else None,
+        self._open = partial(
+            TextEmbedding, MODEL, cache_dir=str(cache_folder), specific_model_path=str(model_folder)
         )
+        # More threads do not speed up one question, and they spin afterwards, slowing the page.
+        self._for_questions = self._open(threads=1)
         self._store = cache_folder / "vectors-1.sqlite"
+
+    @cached_property
+    def _for_documents(self) -> "TextEmbedding":
+        threads = os.environ.get("OMP_NUM_THREADS", "")
+        return self._open(threads=int(threads) if threads.isdecimal() else None)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit-length row for each text, in order."""
@@ -52,7 +59,8 @@ class Embedder:
         order = sorted(range(len(texts)), key=lambda at: len(texts[at]))
         vectors = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
         if order:
-            vectors[order] = list(self._model.embed([texts[at] for at in order], batch_size=BATCH))
+            model = self._for_documents if len(texts) > BATCH else self._for_questions
+            vectors[order] = list(model.embed([texts[at] for at in order], batch_size=BATCH))
         return vectors
 
     def embed_cached(self, texts: Sequence[str]) -> Vectors:

@@ -1,5 +1,6 @@
 """A briefing as a card: the answer, its facts, its proof, and what to do next."""
 
+import time
 from collections.abc import Callable
 
 import streamlit as st
@@ -25,28 +26,19 @@ FACTORS = {
     "currency": "Currency of the law cited",
     "specificity": "Specificity of the question",
 }
+# Seconds. Sent alone, the answer is on screen before the browser starts on the slower widgets.
+HEAD_START = 0.04
 LONG_ANSWER = 220  # characters; past this, bold type is hard to read
 FULL_EXCERPTS = 2  # later ones show their first lines, and open in full
 LONG_TABLE = 8  # rows; a longer table starts folded
 
 
-def card(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:
+def card(briefing: Briefing, act: Callable[[Action], None], key: str, *, fresh: bool) -> None:
     with st.container(border=True, gap="xsmall", key=key):
         show(headline(briefing), _essentials(briefing))
+        if fresh:
+            time.sleep(HEAD_START)
         _particulars(briefing, act)
-
-
-def brief_card(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:
-    """An earlier answer: the rest of its card is built only when opened."""
-    with st.container(border=True, gap="xsmall", key=key):
-        show(headline(briefing))
-        if briefing.outcome == "answered":
-            fold = f"more_{briefing.event_id}"
-            more = st.expander("Facts and sources", key=fold, type="compact", on_change="rerun")
-            if more.open:
-                with more:
-                    show(_essentials(briefing))
-                    _particulars(briefing, act)
 
 
 def headline(briefing: Briefing) -> Markup:

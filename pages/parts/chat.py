@@ -3,11 +3,12 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.briefing import Action, Briefing
 
 from . import services
-from .card import action_buttons, brief_card, card
+from .card import action_buttons, card, headline
 from .desk import Desk, Errand
 from .markup import label, prose, scroll_to, show, tag
 from .review.intake import chat_input_with_draft
@@ -31,18 +32,26 @@ def transcript(desk: Desk, welcome: str) -> None:
         first = 0
     for index in range(first, total):
         errand = errands[index - settled] if index >= settled else None
-        question = errand.question if errand else turns[index].question
-        show(tag("div", question, style="question", id=f"turn-{index}"))
-        slot = st.empty()
-        if errand:
-            if not errand.finishes_within(A_BLINK):
-                with slot:
-                    _watch(errand)
-            desk.errands.remove(errand)
-            errand.done.result()
-        with slot:
-            draw = card if index == current else brief_card
-            draw(turns[index].briefing, partial(take_action, desk), f"card_{index}")
+        text = errand.question if errand else turns[index].question
+        question = tag("div", text, style="question", id=f"turn-{index}")
+        if errand or index == current:
+            show(question)
+            slot = st.empty()
+            if errand:
+                _await(desk, errand, slot)
+            with slot:
+                act = partial(take_action, desk)
+                card(turns[index].briefing, act, f"card_{index}", fresh=bool(errand))
+        else:
+            show(question, tag("div", headline(turns[index].briefing), style="earlier"))
+            st.button(
+                "Show in full",
+                f"reopen_{index}",
+                on_click=desk.reopen,
+                args=(index,),
+                type="tertiary",
+                size="small",
+            )
     scroll_to(f"#turn-{current}", turns[current].briefing.event_id)
 
 
@@ -86,6 +95,14 @@ def _alert_dialog(desk: Desk, alerts: list[Briefing]) -> None:
         while chosen:
             take_action(desk, chosen.pop())
         st.rerun()
+
+
+def _await(desk: Desk, errand: Errand, slot: DeltaGenerator) -> None:
+    if not errand.finishes_within(A_BLINK):
+        with slot:
+            _watch(errand)
+    desk.errands.remove(errand)
+    errand.done.result()
 
 
 def _watch(errand: Errand) -> None:

@@ -98,6 +98,11 @@ class Desk:
         self.conversation.feature_id, self.message = feature_id, ""
         self.save()
 
+    def reopen(self, turn: int) -> None:
+        """Show an earlier answer in full, in place of the last."""
+        self.settle()
+        self.reopened = turn
+
     def show_layers(self, names: list[str]) -> None:
         self.conversation.layers = names
         self.save()

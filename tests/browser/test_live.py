@@ -27,7 +27,7 @@ def test_a_served_parcel_gets_a_gemini_answer_and_a_failure_can_be_retried(page,
         card = site.transcript.locator(".st-key-card_1")
         expect(card).to_contain_text("Gemini planner")
         expect(card).to_contain_text("the parking minimum is 3 spaces")
-        expect(site.transcript.locator(".st-key-card_0")).to_contain_text("Gemini planner")
+        expect(site.transcript.locator(".sc-kicker")).to_contain_text(["Gemini planner"] * 2)
 
         gemini.script = lambda request: error(429, "RESOURCE_EXHAUSTED", "Quota exceeded.")
         fallback = site.ask(PARKING)

@@ -85,6 +85,8 @@ def test_a_homeowner_is_asked_for_the_address_once(sample):
     setbacks = sample.ask("What are the setback requirements for my lot?")
     expect(setbacks).to_contain_text("Rear setback", ignore_case=True)
     expect(setbacks.get_by_role("button", name="295-505-2").first).to_be_visible()
+    sample.transcript.get_by_role("button", name="Show in full").last.click()
+    expect(sample.transcript.get_by_role("button", name="295-503-1").first).to_be_visible()
 
 
 def test_a_tif_district_and_then_outdoor_seating(sample):

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import bm25s
-import faiss
 import numpy as np
 from numpy.typing import NDArray
 
@@ -47,6 +45,9 @@ class _Stack:
     """Entries of one kind. Kept apart, so that much official text cannot crowd out a summary."""
 
     def __init__(self, entries: list[Entry]) -> None:
+        import bm25s  # Both are slow to import, and a page opens without them.
+        import faiss
+
         self.entries = entries
         self.vectors = faiss.IndexFlatIP(DIMENSIONS)
         self.owners = np.empty(0, dtype=np.int64)  # each vector's entry, ascending

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import shapely
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError, field_validator
+from shapely import GeometryType
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -56,8 +57,11 @@ def features_in_view(request: Request) -> Response:
         frame = atlas.in_view(layer, view.bbox, view.zoom)
     except SiteCiteError as error:
         raise HTTPException(502, str(error)) from None
-    rows = frame.drop(columns="geometry").to_dict("records")
-    shapes = shapely.to_geojson(shapely.transform(frame.geometry.values, lambda xy: xy.round(6)))
+    rows, geometries = frame.drop(columns="geometry").to_dict("records"), frame.geometry.values
+    if layer == "streets" and view.zoom < NAMED_FROM[layer] and rows:
+        # Unnamed, thousands of blocks are far quicker to send and draw as one shape.
+        rows, geometries = [{"name": ""}], [_as_one_line(geometries)]
+    shapes = shapely.to_geojson(shapely.transform(geometries, lambda xy: xy.round(6)))
     looks = (json.dumps(_looks(layer, row, view)) for row in rows)
     features = ",".join(
         f'{{"type":"Feature","geometry":{shape},"properties":{properties}}}'
@@ -76,6 +80,11 @@ def tile(request: Request) -> Response:
         raise HTTPException(404, "No such tile.")
     image = parcel_tile(parcels, z, x, y, view.shading)
     return Response(image, media_type="image/png", headers=CACHE)
+
+
+def _as_one_line(geometries: Any) -> shapely.MultiLineString:
+    parts = shapely.get_parts(geometries)
+    return shapely.multilinestrings(parts[shapely.get_type_id(parts) == GeometryType.LINESTRING])
 
 
 def _read(request: Request) -> tuple[Atlas, View]:
