@@ -1,5 +1,10 @@
 """SiteCite's navigation and routes. Start it with `sitecite` or `streamlit run app.py`."""
 
+import gc
+
+# Before the imports: at its default pace the collector keeps rescanning them as they load.
+gc.set_threshold(50_000, 20, 20)
+
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.routing import Mount

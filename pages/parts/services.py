@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
 from threading import Condition, Event, Timer
 from typing import TypeVar
 
@@ -64,6 +65,7 @@ def prepare_answers() -> None:
 
 
 def _open_maps() -> None:
+    import_module("folium.plugins")  # The slow part of importing the map widget.
     workspace().atlas("zoning").frame("parcels")
     history().check()
 
