@@ -54,8 +54,7 @@ class Atlas:
         self._parcels = Parcels(local, live if domain == "zoning" else None, is_sample)
         self._fires = FireSites(sites, live)
         overlays = [entry for entry in entries if entry.role == "overlay"]
-        self._screen = Screen(overlays, local, live, self._fires.year_burned)
-        self._screen.sample_coverage = coverage
+        self._screen = Screen(overlays, local, live, self._fires.year_burned, coverage)
 
     @classmethod
     def open(

@@ -32,11 +32,12 @@ class Screen:
         layers: dict[str, LocalLayer],
         live: Live | None,
         year_burned: Callable[[BaseGeometry], int | None],
+        sample_coverage: LocalLayer | None,
     ) -> None:
         self._overlays, self._layers, self._live = overlays, layers, live
         self._year_burned = year_burned
         self._held = lru_cache(maxsize=16)(self._from_local_copies)
-        self.sample_coverage: LocalLayer | None = None
+        self._sample_coverage = sample_coverage
 
     def overlaps(self, geometry: BaseGeometry) -> list[Crossing]:
         if geometry.is_empty:
@@ -83,7 +84,7 @@ class Screen:
         if layer.partial:
             reason = "The local copy is incomplete, so a miss does not show that the site is clear."
             return not_checked(entry, " ".join(filter(None, (reason, layer.caveat, failure))))
-        if self.sample_coverage and not self.sample_coverage.frame.covers(geometry).any():
+        if self._sample_coverage and not self._sample_coverage.frame.covers(geometry).any():
             return not_checked(entry, BEYOND_SAMPLE)
         return clear(entry, layer.caveat)
 

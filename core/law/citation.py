@@ -7,7 +7,7 @@ from typing import Literal
 from ..briefing import Domain
 from .spellings import Code, spot
 
-LEAD_IN = re.compile(r"(?i)(?:[\s§(.,]|see|former|milwaukee|code|mco|sections?|ss){0,40}")
+PREFACE = re.compile(r"(?i)(?:[\s§(.,]|see|former|milwaukee|code|mco|sections?|ss){0,40}")
 DIRECTIVES = "https://www.fs.usda.gov/about-agency/regulations-policies/national-directives"
 CITY_CLERK = "https://city.milwaukee.gov/ImageLibrary/Groups/ccClerk/Ordinances/Volume-2/"
 
@@ -30,7 +30,7 @@ class Citation:
         """The citation that `text` opens with. To look inside a sentence, `find_citations`."""
         first = next(spot(text), None)
         # "Forest Plan, Consultation under 50 CFR 402" cites the plan, not the regulation.
-        return Citation(*first.value) if first and LEAD_IN.fullmatch(text, 0, first.start) else None
+        return Citation(*first.value) if first and PREFACE.fullmatch(text, 0, first.start) else None
 
     def __str__(self) -> str:
         first = self.path[0] if self.path else ""

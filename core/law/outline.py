@@ -8,7 +8,7 @@ from .citation import Citation
 from .passage import Passage
 
 WINDOW = 700  # characters; about what the sentence model reads well
-LEAD_IN = 160
+LONGEST_LEAD_IN = 160  # characters
 # Not after "s.", "ft." or "U.S.C.", which the next word's case cannot tell from a full stop.
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)”\"]{3}[.;?])\s+(?=[A-Z(“\"])|\n")
 
@@ -72,5 +72,5 @@ def search_texts(passages: Sequence[Passage]) -> Iterator[tuple[str, str]]:
         parents = lineage(passage.citation)[1:2]
         lead_in = lead_ins.get(parents[0], "") if parents else ""
         if opens_list(passage.text):
-            lead_ins[passage.citation] = passage.text[-LEAD_IN:].partition(" ")[2]
+            lead_ins[passage.citation] = passage.text[-LONGEST_LEAD_IN:].partition(" ")[2]
         yield f"{'. '.join(passage.headings[-3:])[-200:]}. {lead_in}".strip(), passage.text

@@ -11,7 +11,7 @@ from typing import Literal
 
 from ..agent.gemini.client import Gemini
 from ..errors import ServiceError, SiteCiteError
-from ..geo.services.live import check_services
+from ..geo.services.checks import check_services
 from ..law.embedding import MODEL, load_embedder
 from ..law.readers import read_document
 from ..settings import Settings

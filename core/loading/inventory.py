@@ -7,6 +7,7 @@ from ..briefing import Domain, LawStatus
 from ..geo.catalogue import catalogue as layer_catalogue
 from ..law.authorities import Authority, authorities
 from ..law.citation import Citation
+from ..law.outline import standard
 from ..shelf import Manifest, Source
 from .sources import GROUPS, CfrPart, CodeTitle, Directive, Subchapter, sources
 
@@ -61,8 +62,8 @@ def _catalogued_law() -> Iterator[Listing]:
 
 
 def _law(group: str, domain: Domain, name: str, subject: str, link: str = "") -> Listing:
-    citation = Citation.parse(name)
-    if not citation or str(citation) != name:
+    citation = standard(name)
+    if not citation:
         return Listing(group, domain, name, subject * (subject != name))
     authority = authorities().covering(name)
     standing = authorities().text_status(name)

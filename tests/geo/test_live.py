@@ -8,7 +8,8 @@ from shapely.geometry import shape
 
 from core.errors import ServiceError
 from core.geo.services import errands
-from core.geo.services.live import check_services, download
+from core.geo.services.checks import check_services
+from core.geo.services.live import download
 from tests.servers.arcgis import (
     BRADY_STREET,
     CONDOMINIUM,

@@ -1,8 +1,5 @@
 """The catalogue's layers, as their publishers serve them now."""
 
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-
 import geopandas as gpd
 import pandas as pd
 import shapely
@@ -11,14 +8,12 @@ from ...briefing import Domain
 from ...errors import InputError, ServiceError
 from ...settings import Settings
 from ..catalogue import Entry, Service, catalogue
-from ..columns import plain_name, standardise
-from ..geocoding.locators import mapbox_places
+from ..columns import standardise
 from .arcgis import ArcGIS, Query
 from .errands import Errand, Errands, Result
 from .web import host_of
 
 PROBE_SECONDS = 2.0
-KNOWN_ADDRESS = "200 E Wells St"  # City Hall
 
 
 class Live:
@@ -90,42 +85,3 @@ def download(layer: str, settings: Settings, *, domain: Domain = "zoning") -> gp
     client = ArcGIS(settings)
     frames = [_read(client, entry, service, Query()) for service in entry.services]
     return pd.concat(frames, ignore_index=True)
-
-
-@dataclass(frozen=True)
-class ServiceCheck:
-    name: str
-    url: str
-    works: bool
-    problem: str = ""
-    missing_fields: list[str] = field(default_factory=list)
-
-
-def check_services(settings: Settings) -> list[ServiceCheck]:
-    """Try every service once."""
-    client = ArcGIS(settings, pauses=())
-    locators = catalogue().locators
-    targets = [(e.title, service) for e in catalogue().entries for service in e.services]
-    targets = [target for target in targets if not target[1].optional]
-    targets.append(("City address locator", Service(url=locators["city"])))
-    if settings.mapbox_token:
-        targets.append(("Mapbox geocoder", Service(url=locators["mapbox"])))
-
-    def check(target: tuple[str, Service]) -> ServiceCheck:
-        title, service = target
-        name = f"{title} ({service.label})" if service.label else title
-        present: dict[str, str] = {}
-        try:
-            if service.url == locators["city"]:
-                client.locate(service.url, KNOWN_ADDRESS)
-            elif service.url == locators["mapbox"]:
-                mapbox_places(settings, KNOWN_ADDRESS)
-            else:
-                present = client.describe(service.url).fields
-        except ServiceError as error:
-            return ServiceCheck(name, service.url, False, str(error))
-        missing = [field for field in service.fields if plain_name(field) not in present]
-        return ServiceCheck(name, service.url, True, missing_fields=missing)
-
-    with ThreadPoolExecutor(16) as pool:
-        return list(pool.map(check, targets))

@@ -1,4 +1,4 @@
-"""HTTP for the map services: time-outs, bounded retries, and errors fit to show."""
+"""HTTP for the map services: time-outs, a cap on size, and errors fit to show."""
 
 import logging
 import re
