@@ -13,6 +13,7 @@ from ..law.library import Library
 from ..law.prose_model import ProseModel
 from . import report
 from .citing import cite, cited
+from .headline import headline
 from .next_steps import DRAFTS, draft
 from .phrasing import amount, capital, work_named
 from .project import ROADS
@@ -126,7 +127,7 @@ def _values(screening: Screening) -> dict[str, Any]:
         "unstated": _unstated(screening),
         "needs": [each.need for each in project.work if each.need],
         "facts": [fact for fact in report.facts(screening) if fact.label != report.DOCUMENT],
-        "answer": report.headline(screening) if screening.pathway else "",
+        "answer": headline(screening) if screening.pathway else "",
         "timeline": report.timeline(screening),
         "routes": report.faster_routes(screening),
         "cautions": report.cautions(screening),

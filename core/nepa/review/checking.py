@@ -5,8 +5,8 @@ from hashlib import sha256
 from ...briefing import Overlap
 from ...law.library import Library
 from .citations import check_citations
+from .contradictions import find_contradictions
 from .draft import Draft
-from .figures import find_contradictions
 from .ground import check_against_map
 from .judging import judge_all
 from .progress import UNWATCHED, Progress

@@ -40,9 +40,8 @@ def paragraphs_of(text: str) -> list[Paragraph]:
     lengths = sorted(len(line.text) for line in lines if line.text and line.kind == "prose")
     width = lengths[int(len(lengths) * 0.9)] if lengths else 0
     continued = sum(line.text[:1].islower() for line in lines)
-    if (
-        sum(line.text.isupper() for line in lines) > len(lengths) / 2
-    ):  # Only the shape of the lines can tell.
+    if sum(line.text.isupper() for line in lines) > len(lengths) / 2:
+        # In capitals, only the shape of the lines shows that they are wrapped.
         continued = sum(len(x.text) > width * 0.8 and not ENDED.search(x.text) for x in lines)
     wrap = width if width <= WIDEST_WRAP and continued > len(lengths) / 8 else 0
     compounds = set(re.findall(r"\b[a-z]{1,20}-[a-z]{1,20}", text.lower())) if continued else set()

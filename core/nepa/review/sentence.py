@@ -59,7 +59,7 @@ class Sentence:
         if name in ("any", "heading", "contents", "row", "item", "bracketed"):
             return name == "any"  # The rest are set when the sentence is made.
         if name == "substantial":
-            return len(set(_letters(self.words)) - _empty_words()) >= 4
+            return len(set(_word_starts(self.words)) - _empty_words()) >= 4
         if name in wording().compounds:
             return any(map(self.meets, wording().compounds[name]))
         return bool(cue(name).search(self.words))
@@ -75,6 +75,6 @@ def _empty_words() -> frozenset[str]:
     return frozenset(word[:6] for word in wording().empty_words.split())
 
 
-def _letters(words: str) -> list[str]:
+def _word_starts(words: str) -> list[str]:
     spaced = "".join(letter if letter.isalpha() else " " for letter in words)
     return [word[:6] for word in spaced.split() if len(word) > 3]

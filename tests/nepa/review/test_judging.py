@@ -6,8 +6,8 @@ import pytest
 from core.agent.loop import Agent
 from core.agent.tools.review import review_request
 from core.law.citation import Citation
+from core.nepa.review.contradictions import find_contradictions
 from core.nepa.review.draft import parse
-from core.nepa.review.figures import find_contradictions
 from core.nepa.review.judging import judge_all
 from core.nepa.review.rules import cue, requirements, wording
 from core.nepa.review.sentence import Sentence, Setting

@@ -12,7 +12,7 @@ from .placing import WIDTH, Placing
 from .quantities import Quantity
 from .reading import BRIEF, ROAD_FACTS, Reading
 
-FIGURES = "asks_about_a_figure"
+ASKS_ABOUT_A_FIGURE = "asks_about_a_figure"
 CHOICE, NEITHER = "figure_", "figure_aside"
 EXAMPLE = "Give each total with what it measures, such as “0.4 miles of temporary road”."
 
@@ -91,7 +91,7 @@ def _in_place_of(
     return Finding.asking(
         question,
         *missing,
-        result={"overlaps": screened.result["overlaps"], FIGURES: True},
+        result={"overlaps": screened.result["overlaps"], ASKS_ABOUT_A_FIGURE: True},
         suggested_actions=choices,
         related=screened.related,
         geo_reference=screened.geo_reference,

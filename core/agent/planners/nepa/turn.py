@@ -15,7 +15,7 @@ from ...planner import Plan
 from ...tool import Context
 from ...tools.nepa.notes import Notes, usual_work
 from ..review import review_call
-from .clarifying import FIGURES, accounted_for, choice_made
+from .clarifying import ASKS_ABOUT_A_FIGURE, accounted_for, choice_made
 from .facts import changes
 from .follow_ups import draft_meant, focused, screening_topics, topic_of
 from .intent import (
@@ -158,7 +158,7 @@ def _after_screening(
         return (yield from _call(tool, **arguments))
     screened = yield from _screen(context, reading, notes)
     is_lost = screened.outcome == "failed" or "location" in screened.result.get("missing", [])
-    if is_lost or FIGURES in screened.result:
+    if is_lost or ASKS_ABOUT_A_FIGURE in screened.result:
         return screened
     finding = yield from _call(tool, **arguments)
     finding.notices[:0] = [notice for notice in screened.notices if "“" in notice]  # words unused

@@ -48,7 +48,7 @@ def wording() -> dict[str, Any]:
 
 
 def _stems(words: list[str]) -> list[str]:
-    # A stemmer is not safe to share between threads. "Planning" is not "plan", nor "one" "on".
+    # Threads cannot share a stemmer. "Planning" is not "plan", nor "useful" "use".
     stemmed = Stemmer.Stemmer("english").stemWords(words)
     return [
         word if word in ("planning", "useful") else s
