@@ -55,8 +55,12 @@ def side_by_side(cases: list[tuple[str, Finding]], lead: str = "") -> Finding:
     )
 
 
+def without_yes_or_no(summary: str) -> str:
+    return summary.removeprefix("Yes. ").removeprefix("No. ")
+
+
 def _labelled(label: str, summary: str) -> str:
-    summary = summary.removeprefix("Yes. ").removeprefix("No. ")
+    summary = without_yes_or_no(summary)
     return summary if label.lower() in summary.lower() else f"{label}: {summary}"
 
 

@@ -11,8 +11,8 @@ from .density import count_dwelling_units
 from .districts import District
 from .figures import as_json, capitalized, listed, written
 from .floor_area import formula_terms
-from .governing import ACCESSORY, Route, routes_for
-from .outbuildings import SIZED, size_outbuilding
+from .governing import Route, routes_for
+from .outbuildings import OUTBUILDINGS, SIZED, size_outbuilding
 from .requests import DimensionRequest
 from .standards import BOUNDS, Requirement, requirement
 from .untabled import explain_untabled
@@ -39,8 +39,8 @@ def look_up_dimension(request: DimensionRequest, district: District, library: Li
     if district.base == LAKEFRONT:
         sheet.notices.append("LF is an overlay, so check the base district's standards too.")
     if (request.building or "").startswith("adu"):
-        _warn_of_dwelling_unit(sheet)
-    if request.building in ACCESSORY and district.family == "downtown":
+        _warn_of_adu(sheet)
+    if request.building in OUTBUILDINGS and district.family == "downtown":
         sheet.notices.append("Downtown has one table for all buildings, accessory ones included.")
     routes = routes_for(request, district)
     if request.measure in ("all", "setbacks"):
@@ -48,7 +48,7 @@ def look_up_dimension(request: DimensionRequest, district: District, library: Li
     return _one_measure(request, routes, sheet)
 
 
-def _warn_of_dwelling_unit(sheet: Worksheet) -> None:
+def _warn_of_adu(sheet: Worksheet) -> None:
     if use_status("accessory-dwelling-unit", sheet.district) == "prohibited":
         sheet.notices.append(f"An accessory dwelling unit is a prohibited use in {sheet.district}.")
     elif sheet.district.family not in ("residential", "commercial"):

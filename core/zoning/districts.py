@@ -60,6 +60,11 @@ def all_districts() -> tuple[District, ...]:
     )
 
 
+def base_districts() -> list[District]:
+    """Those with tables of their own, without their subdistricts."""
+    return [each for each in all_districts() if each.has_tables and each.code == each.base]
+
+
 @cache
 def _by_spelling() -> dict[str, District]:
     return {_squeeze(district.code): district for district in all_districts()}

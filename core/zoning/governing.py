@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 from .cells import Cell, all_columns, reading_guide
 from .districts import District
+from .outbuildings import OUTBUILDINGS
 from .requests import DimensionRequest
 from .uses import use_status
 from .worksheet import Worksheet
 
 HOUSES = ("house", "duplex", "townhouse")
 HOMES = (*HOUSES, "apartments")
-ACCESSORY = ("garage", "shed", "deck", "pergola", "pavilion")
-DWELLING_UNITS = ("adu_detached", "adu_attached", "adu_internal")
+ADU_KINDS = ("adu_detached", "adu_attached", "adu_internal")
 DECKS = ("deck_at_grade", "deck_low", "deck_raised", "deck_high")
 
 
@@ -42,9 +42,9 @@ def routes_for(request: DimensionRequest, district: District) -> list[Route]:
         building = "house"  # the lot's standards are those of the home it goes with
         request = request.model_copy(update={"building": building})
     if building.startswith("adu"):
-        kinds = DWELLING_UNITS if building == "adu" else [building]
+        kinds = ADU_KINDS if building == "adu" else [building]
         return [_accessory(kind) for kind in kinds]
-    if building in ACCESSORY and district.family != "downtown":
+    if building in OUTBUILDINGS and district.family != "downtown":
         return _accessory_routes(request, district)
     if district.subdistricts:
         return [Route(each.code, each.code) for each in district.subdistricts]

@@ -9,7 +9,8 @@ from .figures import exact, written
 from .requests import DimensionRequest
 from .worksheet import Worksheet
 
-SIZED = ("garage", "shed")
+OUTBUILDINGS = ("garage", "shed", "deck", "pergola", "pavilion")
+SIZED = ("garage", "shed")  # those with a limit on their footprint
 
 
 def size_outbuilding(request: DimensionRequest, sheet: Worksheet) -> Finding:

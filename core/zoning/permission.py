@@ -6,7 +6,7 @@ from ..briefing import Finding
 from ..law.library import Library
 from .conditions import standards_for
 from .datafiles import read_toml
-from .districts import District, all_districts
+from .districts import District, base_districts
 from .figures import capitalized, listed
 from .untabled import explain_untabled
 from .uses import LAKEFRONT, Use, use_cell, use_named, use_status
@@ -105,11 +105,7 @@ def _special(use: Use, sheet: Worksheet) -> str:
 
 def _prohibited(use: Use, sheet: Worksheet) -> str:
     _explain(sheet, "prohibited")
-    by_right = [
-        each.code
-        for each in all_districts()
-        if each.has_tables and each.code == each.base and use_status(use, each) == "permitted"
-    ]
+    by_right = [each.code for each in base_districts() if use_status(use, each) == "permitted"]
     if by_right:
         sheet.explain(f"It is a permitted use in {listed(by_right)}.")
     return f"No. {capitalized(use.spoken)} is a prohibited use in {sheet.district}."

@@ -6,11 +6,10 @@ from typing import Literal
 
 from ..errors import InputError
 from .datafiles import read_rows
-from .districts import District
+from .districts import TABLED_FAMILIES, District
 
 Status = Literal["permitted", "limited", "special", "prohibited"]
 STATUSES: dict[str, Status] = {"Y": "permitted", "L": "limited", "S": "special", "N": "prohibited"}
-USE_TABLES = ("residential", "commercial", "downtown", "industrial", "parks", "institutional")
 LAKEFRONT = "LF"
 
 
@@ -94,7 +93,7 @@ def districts_under(column: str) -> list[str]:
 def _cells() -> dict[tuple[str, str], UseCell]:
     return {
         (row["use"], code): UseCell(letter, column, row)
-        for table in (*USE_TABLES, "lakefront")
+        for table in (*TABLED_FAMILIES, "lakefront")
         for row in read_rows(f"use-tables/{table}.csv")
         for column, letter in row.items()
         if column.isupper()

@@ -6,7 +6,7 @@ from ..briefing import Finding, Table
 from ..geo.atlas import Atlas
 from ..law.library import Library
 from .conditions import standards_for
-from .districts import District, all_districts
+from .districts import District, base_districts
 from .figures import capitalized, listed
 from .uses import STATUSES, Status, use_cell, use_named
 from .worksheet import Worksheet
@@ -22,7 +22,7 @@ def where_is_allowed(
     use_id: str, atlas: Atlas, library: Library, units: int | None = None
 ) -> Finding:
     use = use_named(use_id)
-    districts = [each for each in all_districts() if each.has_tables and each.code == each.base]
+    districts = base_districts()
     sheet = Worksheet(districts[0], library)
     shading: dict[str, str] = {}
     ruled_out: list[str] = []  # limited by the table, on a condition that a new one cannot meet

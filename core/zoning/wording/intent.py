@@ -8,7 +8,7 @@ from typing import Literal
 
 from ...law.citation import find_citations
 from ..datafiles import read_toml
-from ..outbuildings import SIZED
+from ..outbuildings import OUTBUILDINGS, SIZED
 from ..uses import LAKEFRONT
 from .phrases import Phrase
 from .reading import Reading
@@ -26,7 +26,6 @@ Intent = Literal[
     "extra",
     "text",
 ]
-OUTBUILDINGS = ("garage", "shed", "deck", "pergola", "pavilion")
 PARKING_USES = ("parking-", "heavy-motor-vehicle-parking")
 TRADES = ("sell", "selling", "manufacture", "distribute")
 SIZES_OF_A_SPACE = ("lot_width", "height")
@@ -75,11 +74,11 @@ def has_no_table(reading: Reading, use: str = "", *, is_clear: bool = False) -> 
     message = reading.message
     if _names_only_an_overlay(reading) or message.find("overlay") or message.find("extra"):
         return True
-    if is_home_business(reading) and use not in _listed("at_home"):
+    if is_home_business(reading) and use not in _uses_under("at_home"):
         return True
     if reading.asks("meaning") and not reading.is_located:
         return True
-    if use and _names_outbuilding(reading) and use not in _listed("at_home"):
+    if use and _names_outbuilding(reading) and use not in _uses_under("at_home"):
         return True
     topics = _topics(reading) - {"distance", "general"}
     if is_clear:
@@ -269,7 +268,9 @@ def _names_outbuilding(reading: Reading) -> bool:
 
 def is_home_business(reading: Reading) -> bool:
     at_home = reading.message.affirmed("modifier", "at_home")
-    return bool(at_home) and not any(m.choices[0] in _listed("at_home") for m in reading.subjects)
+    return bool(at_home) and not any(
+        m.choices[0] in _uses_under("at_home") for m in reading.subjects
+    )
 
 
 def footprint(reading: Reading) -> float | None:
@@ -288,9 +289,9 @@ def asks_outbuilding_size(reading: Reading) -> bool:
 
 
 def is_no_building(use: str) -> bool:
-    return use in _listed("not_buildings")
+    return use in _uses_under("not_buildings")
 
 
-def _listed(name: str) -> list[str]:
+def _uses_under(name: str) -> list[str]:
     uses: list[str] = read_toml("wording/uses.toml")[name]
     return uses

@@ -20,7 +20,7 @@ WORTH_OFFERING = 0.5  # cosine similarity
 MOST_OFFERED = 3
 LONGEST_DESCRIPTION = 30  # words
 ASIDES = ("code", "asks", "talk", "lot", "elsewhere", "district", "family")
-SIGN = 0.09  # added for each word that gives a use away
+GIVEAWAY = 0.09  # added for each word that gives a use away
 NO_USE, NO_USE_SHARE = "", 0.9
 NEAREST_SHARE = 0.6  # of a use's likeness; the rest is for all its names together
 
@@ -45,10 +45,11 @@ def rank_uses(wordings: list[str], embedder: Embedder) -> list[Likeness]:
     scores = (NEAREST_SHARE * nearest + (1 - NEAREST_SHARE) * known.centers @ asked.T).mean(axis=1)
     unlisted = known.uses.index(NO_USE)  # its descriptions have nothing in common
     scores[unlisted] = NO_USE_SHARE * nearest[unlisted].mean()
-    signs = _signs()
-    for form in {base_form(word) for wording in wordings for word in wording.split()} & set(signs):
-        for use in signs[form]:
-            scores[known.uses.index(use)] += SIGN / len(signs[form])
+    giveaways = _giveaways()
+    forms = {base_form(word) for wording in wordings for word in wording.split()}
+    for form in forms & set(giveaways):
+        for use in giveaways[form]:
+            scores[known.uses.index(use)] += GIVEAWAY / len(giveaways[form])
     return [Likeness(known.uses[at], float(scores[at])) for at in scores.argsort()[::-1]]
 
 
@@ -93,7 +94,7 @@ def _is_ruled_out(reading: Reading, place: int) -> bool:
 
 
 @cache
-def _signs() -> dict[str, list[str]]:
+def _giveaways() -> dict[str, list[str]]:
     uses = defaultdict(list)
     for use, words in read_toml("wording/activities.toml")["signs"].items():
         for word in words.split():

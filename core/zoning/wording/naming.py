@@ -57,9 +57,8 @@ def find_mentions(message: Message, quantities: list[Quantity]) -> list[Mention]
         if "convert" in before or "turn" in before:
             mentions = [replace(mentions[0], role="proposes")]
     units = next((q for q in quantities if q.unit == "units"), None)
-    if units and all(
-        m.general or m.rank < 0 or m.choices[1:] for m in mentions
-    ):  # "twelve units", "a 6-plex"
+    # "Twelve units" or "a 6-plex" names the use, where nothing else clearly does.
+    if units and all(m.general or m.rank < 0 or m.choices[1:] for m in mentions):
         typed = message.text(units.start, units.end)
         role = _role(message, units.start, [])
         mentions.insert(

@@ -206,7 +206,7 @@ def use_names() -> tuple[tuple[str, str, str], ...]:
         (kind, use, name)
         for kind in USE_KINDS
         for use, names in listed[kind].items()
-        for name in _listed(names)
+        for name in _split_at_commas(names)
     ]
     return (*official, *everyday)
 
@@ -219,7 +219,7 @@ def vocabulary() -> Vocabulary:
         for kind, values in cues.items()
         if kind not in ("format", "spelling")
         for value, phrases in values.items()
-        for phrase in _listed(phrases)
+        for phrase in _split_at_commas(phrases)
     ]
     meanings: dict[str, list[tuple[str, str]]] = {}
     plain = frozenset(base_form(word) for word in cues["spelling"]["plain"].split())
@@ -236,5 +236,5 @@ def vocabulary() -> Vocabulary:
     return Vocabulary(meanings, plain, frozenset(words))
 
 
-def _listed(phrases: str) -> list[str]:
+def _split_at_commas(phrases: str) -> list[str]:
     return [" ".join(phrase.split()) for phrase in phrases.split(",")]

@@ -10,9 +10,10 @@ from typing import cast
 from ...law.citation import find_citations
 from ...law.embedding import Embedder
 from ...law.library import Library
+from ..outbuildings import OUTBUILDINGS
 from .described import settle_use
 from .examples import Odds, example_questions, odds_of, words_of
-from .intent import OUTBUILDINGS, Intent, has_no_table, intent_of, is_sized
+from .intent import Intent, has_no_table, intent_of, is_sized
 from .phrases import Phrase
 from .reading import Reading
 from .sizes import EDGE_ORDER, Fields

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ....briefing import ToolCall
+from ....briefing import Finding, ToolCall
 from ....zoning.comparing import agree, side_by_side
 from ....zoning.districts import District
+from ....zoning.overlays import on_site
 from ....zoning.site import Site
 from ....zoning.wording.reading import Reading
 from ....zoning.wording.sizes import Fields
@@ -27,8 +28,8 @@ class Errand:
 
     @property
     def districts(self) -> list[District]:
-        typed = [district for code in self.notes.districts if (district := District.parse(code))]
-        return typed or [district for district, _ in (self.site.districts if self.site else [])]
+        mapped = [district for district, _ in (self.site.districts if self.site else [])]
+        return self.notes.typed_districts or mapped
 
     @property
     def bare_number(self) -> float | None:
@@ -39,10 +40,11 @@ class Errand:
         codes = self.notes.districts or [""]
         return [(label, arguments | {"district": code}) for code in codes]
 
-    @property
-    def own_site(self) -> Site | None:
-        """The selected site, unless the question has moved to some other district."""
-        return None if self.site and self.site.districts and self.notes.districts else self.site
+    def with_site(self, finding: Finding) -> Finding:
+        """Adds the selected site, unless the question has moved to some other district."""
+        if self.site is None or (self.site.districts and self.notes.districts):
+            return finding
+        return on_site(finding, self.site, explain=False)
 
 
 def call(name: str, **arguments: Any) -> Plan:

@@ -12,9 +12,8 @@ def amended(parts: list[Fields], reading: Reading) -> list[Fields] | None:
     message = reading.message
     forms = {word.form for word in message.words}
     adds = not forms.isdisjoint(ADDING)
-    grows = adds and forms.isdisjoint(
-        ("also", "too")
-    )  # "also make it 20 units" gives the new total
+    # "Also make it 20 units" gives the new total.
+    grows = adds and forms.isdisjoint(("also", "too"))
     if len(parts) < 2 and not adds:
         return None
     parts = [dict(part) for part in parts]

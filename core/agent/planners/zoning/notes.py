@@ -2,7 +2,9 @@
 
 from pydantic import BaseModel, ValidationError
 
-from ....zoning.wording.intent import OUTBUILDINGS, Intent, is_no_building
+from ....zoning.districts import District
+from ....zoning.outbuildings import OUTBUILDINGS
+from ....zoning.wording.intent import Intent, is_no_building
 from ....zoning.wording.naming import DRIVE_THROUGH, Mention, refine
 from ....zoning.wording.quantities import DWELLINGS
 from ....zoning.wording.reading import Reading
@@ -46,6 +48,10 @@ class Notes(BaseModel):
 
     def keep(self, conversation: Conversation) -> None:
         conversation.memory[KEY] = self.model_dump(mode="json")
+
+    @property
+    def typed_districts(self) -> list[District]:
+        return [district for code in self.districts if (district := District.parse(code))]
 
     def move_to(self, site: str | None, *, is_zoned: bool) -> None:
         """A new site: what was said of the old one goes, and the project stays."""
@@ -164,7 +170,7 @@ class Notes(BaseModel):
             subjects = []
         if subjects or message.find("modifier", "drive_through"):
             self.has_window = bool(message.affirmed("modifier", "drive_through"))
-        meant = message.standing([m for m in reading.mentions if m.rank > -9])
+        meant = message.standing([m for m in reading.mentions if m.role != "denies"])
         sized = sizes_by_use(message, meant, quantities)
         if subjects:
             uses = [list(mention.choices) for mention in subjects]

@@ -3,9 +3,9 @@
 from typing import Any
 
 from ....briefing import Finding
+from ....zoning.comparing import without_yes_or_no
 from ....zoning.datafiles import read_toml
-from ....zoning.overlays import on_site
-from ....zoning.wording.intent import OUTBUILDINGS
+from ....zoning.outbuildings import OUTBUILDINGS
 from ....zoning.wording.reading import Reading
 from ....zoning.wording.words import split_words
 from ...planner import Plan
@@ -37,12 +37,12 @@ def pointer_for(reading: Reading, families: set[str]) -> Pointer | None:
 
 
 def answer_pointer(errand: Errand, pointer: Pointer) -> Plan:
-    finding = _blank(errand)
+    finding = errand.with_site(Finding(summary=""))
     if "use" in pointer and errand.districts:
         tabled = yield from call_each("check_use", errand.cases({"use": pointer["use"]}))
         if tabled.outcome == "answered":
             finding = tabled
-            finding.summary = tabled.summary.removeprefix("Yes. ").removeprefix("No. ")
+            finding.summary = without_yes_or_no(tabled.summary)
             finding.suggested_actions = []
     finding.relevance = PARTLY_ANSWERED
     return lead_with(pointer, finding, errand)
@@ -50,7 +50,7 @@ def answer_pointer(errand: Errand, pointer: Pointer) -> Plan:
 
 def answer_extra(errand: Errand) -> Plan:
     """Outdoor seating, with the project's parking beneath it."""
-    finding = _blank(errand)
+    finding = errand.with_site(Finding(summary=""))
     if errand.notes.uses and errand.districts:
         parked = yield from answer_parking(errand)
         if parked.outcome == "answered":
@@ -68,8 +68,3 @@ def lead_with(pointer: Pointer, finding: Finding, errand: Errand) -> Finding:
     seen = {(each.id, each.kind) for each in cited}
     finding.references = cited + [r for r in finding.references if (r.id, r.kind) not in seen]
     return finding
-
-
-def _blank(errand: Errand) -> Finding:
-    blank = Finding(summary="")
-    return on_site(blank, errand.own_site, explain=False) if errand.own_site else blank

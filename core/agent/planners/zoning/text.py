@@ -4,9 +4,9 @@ from ....briefing import Fact, Finding
 from ....zoning.conditions import standards_for
 from ....zoning.datafiles import read_toml
 from ....zoning.districts import District, all_districts
-from ....zoning.overlays import on_site
+from ....zoning.outbuildings import OUTBUILDINGS
 from ....zoning.uses import all_uses, use_named
-from ....zoning.wording.intent import OUTBUILDINGS, asks_outbuilding_size, is_home_business
+from ....zoning.wording.intent import asks_outbuilding_size, is_home_business
 from ....zoning.wording.reading import Reading, read
 from ...planner import Plan
 from .errand import Errand, call
@@ -68,7 +68,7 @@ def _permit_and_rules(errand: Errand) -> Plan:
     if found.outcome == "answered":
         found.summary, found.detail = "", f"{found.summary}\n\n{found.detail}"
         found = lead_with(read_toml("wording/answers.toml")["permit"], found, errand)
-    return on_site(found, errand.own_site, explain=False) if errand.own_site else found
+    return errand.with_site(found)
 
 
 def _use_defined_by(found: Finding) -> str | None:
@@ -137,7 +137,7 @@ def search(errand: Errand) -> Plan:
     finding = yield from call("query_rag", **arguments)
     if errand.districts:
         finding.result.setdefault("district", errand.districts[0].code)
-    return on_site(finding, errand.own_site, explain=False) if errand.own_site else finding
+    return errand.with_site(finding)
 
 
 def weigh_against_the_text(errand: Errand, tabled: Finding) -> Plan:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from ....briefing import Finding, ToolCall
-from ....zoning.districts import District
+from ....zoning.outbuildings import OUTBUILDINGS
 from ....zoning.overlays import overlay_for
 from ....zoning.site import Site, site_of
 from ....zoning.uses import use_named
-from ....zoning.wording.intent import OUTBUILDINGS, asks_outbuilding_size
+from ....zoning.wording.intent import asks_outbuilding_size
 from ....zoning.wording.reading import Reading, read
 from ....zoning.wording.sizes import impossible_size
 from ....zoning.wording.understanding import Understanding, understand
@@ -79,7 +79,7 @@ def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
     reading, stated = understood.reading, understood.intent
     intent = notes.settle_intent(reading, stated)
     is_new = not reading.says("follow_up") and (stated == intent or intent != notes.intent)
-    if is_zoned and (reading.message.find("link", "here") or (is_new and not _is_bare(reading))):
+    if is_zoned and (reading.is_here or (is_new and not _is_bare(reading))):
         notes.districts = []  # a district that was only being compared gives way to the site's
     notes.take_in(reading, intent, is_new=is_new)
     if located and located.outcome != "answered":
@@ -104,8 +104,8 @@ def _understand(
 ) -> Understanding:
     """The message's own meaning, unless the site or the project so far settles it."""
     mapped = [district for district, _ in site.districts] if site else []
-    typed = [district for code in notes.districts if (district := District.parse(code))]
-    families: set[str] = {district.family for district in reading.districts or mapped or typed}
+    districts = reading.districts or mapped or notes.typed_districts
+    families: set[str] = {district.family for district in districts}
     if asks_outbuilding_size(reading) and families == {"residential"}:
         sizing = replace(reading, inferred={"measure": "floor_area"})
         return Understanding(sizing, "dimension", is_inferred=True)

@@ -6,7 +6,7 @@ from ....briefing import Action, Finding
 from ....geo.catalogue import slug
 from ....law.library import Library
 from ....zoning.comparing import side_by_side
-from ....zoning.districts import District, all_districts
+from ....zoning.districts import District, base_districts
 from ....zoning.figures import listed
 from ....zoning.overlays import on_site
 from ....zoning.site import Site, site_of
@@ -70,7 +70,7 @@ def _for_named(typed: str, site: Site | None, rule: Rule) -> Finding:
 
 
 def _no_such_district(typed: str) -> Finding:
-    codes = list(dict.fromkeys(each.base for each in all_districts() if each.has_tables))
+    codes = [each.code for each in base_districts()]
     alike = [code for code in codes if code[:2] == typed[:2].upper()]
     return Finding(
         summary=f"Milwaukee has no zoning district called {typed.upper()}.",
@@ -86,10 +86,8 @@ def uses_called(name: str, library: Library) -> tuple[list[str], bool]:
         return [name], True
     reading = read(name)
     subject = reading.subjects[0] if reading.subjects else None
-    unexplained, vague = (
-        reading.message.unexplained,
-        subject and (subject.general or subject.choices[1:]),
-    )
+    unexplained = reading.message.unexplained
+    vague = subject and (subject.general or subject.choices[1:])
     if subject and not (
         subject.end - subject.start == 1 and subject.start - 1 in unexplained and vague
     ):
