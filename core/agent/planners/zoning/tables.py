@@ -82,7 +82,7 @@ def _drop_distant_credits(errand: Errand) -> list[str]:
     )
     if feet[0] <= most:
         return []
-    del errand.notes.credits[claimed[0]]
+    errand.notes.credits.pop(claimed[0], None)  # a question about a patio records no credit
     reason = f"{feet[0]:,.0f} ft is beyond the {most:,} ft that {rule['citation']} allows"
     return [f"That credit was not counted: {reason}."]
 
