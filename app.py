@@ -29,6 +29,7 @@ def dashboard() -> None:
         pages.append(st.Page(st.logout, title="Sign out"))
     page = st.navigation(pages, position="top")
     frame.dress(page.title)
+    services.import_product()
     page.run()
     services.prepare_answers()
 

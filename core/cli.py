@@ -173,7 +173,8 @@ def _agent() -> tuple["Agent", Callable[["Conversation", str, ToolCall | None], 
     """The agent, and a way to ask it that keeps each turn in the history."""
     from .agent.loop import Agent
     from .agent.workspace import Workspace
-    from .store.history import LOCAL_OWNER, History
+    from .store import LOCAL_OWNER
+    from .store.history import History
 
     agent = Agent(Workspace(Settings.from_environment()))
     history = History(agent.workspace)

@@ -5,6 +5,7 @@ import streamlit as st
 from pages.parts.demo.player import PLAYING, play, resume, start
 from pages.parts.demo.stories import STORIES
 from pages.parts.markup import show, tag
+from pages.parts.site_view import planner_note
 
 PROMISES = {
     "Computed, not guessed": "Numbers come from cited rule tables, never from a language model.",
@@ -44,7 +45,7 @@ def landing() -> None:
     for column, (promise, how) in zip(st.columns(len(PROMISES)), PROMISES.items(), strict=True):
         with column:
             show(tag("b", promise), tag("p", how, style="quiet"))
-    show(tag("p", "SiteCite is a research aid, not legal advice.", style="quiet"))
+    show(tag("p", f"SiteCite is not legal advice. {planner_note()}", style="quiet"))
 
 
 resume()

@@ -18,7 +18,8 @@ from ..briefing import Briefing
 from ..errors import InputError
 from ..nepa.project import Project, project_from
 from ..nepa.review.reading import read_draft
-from ..store.history import LOCAL_OWNER, History, Page
+from ..store import LOCAL_OWNER
+from ..store.history import History, Page
 from .errors import report_errors
 from .gate import Gate
 from .models import Analysis, Failure, Health, NewSession, Query, Session, Sources, SourceSummary

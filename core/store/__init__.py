@@ -1,1 +1,3 @@
 """Conversations and history."""
+
+LOCAL_OWNER = "local"  # the one person on their own machine

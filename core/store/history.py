@@ -20,7 +20,6 @@ from .database import open_database
 from .editions import Edition, changed_since, editions_cited
 from .tables import conversations, turns
 
-LOCAL_OWNER = "local"
 # Where a conversation was held, so that each page resumes its own.
 Place = Literal["zoning", "nepa", "review", "demo", "api", "cli"]
 

@@ -1,22 +1,27 @@
-"""What every visitor to this server shares."""
+"""What every visitor to this server shares.
+
+The product is imported after the server is listening, while the browser loads Streamlit itself.
+"""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from importlib import import_module
 from threading import Condition, Event, Timer
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from cachetools import cached
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from core.agent.loop import Agent
-from core.agent.workspace import Workspace
 from core.errors import SiteCiteError
 from core.settings import Settings
-from core.store.history import History
 
 from .access import is_local
+
+if TYPE_CHECKING:
+    from core.agent.loop import Agent
+    from core.agent.workspace import Workspace
+    from core.store.history import History
 
 T = TypeVar("T")
 MAP_HEAD_START = 2.5  # seconds
@@ -28,22 +33,37 @@ def _once(make: Callable[[], T]) -> Callable[[], T]:
 
 
 @_once
-def agent() -> Agent:
+def import_product() -> None:
+    """In one thread, while the others wait: pandas is not safe to import from two at once."""
+    for module in ("core.agent.loop", "core.store.history", "folium.plugins"):
+        import_module(module)
+
+
+@_once
+def agent() -> "Agent":
+    import_product()
+    from core.agent.loop import Agent
+    from core.agent.workspace import Workspace
+
     return Agent(Workspace(Settings.from_environment()))
 
 
-def workspace() -> Workspace:
+def workspace() -> "Workspace":
     return agent().workspace
 
 
 @_once
-def history() -> History:
+def history() -> "History":
+    import_product()
+    from core.store.history import History
+
     return History(workspace())
 
 
 @_once
 def _api() -> ASGIApp:
-    from core.api.routes import create_api  # Slow to import, and the pages do not need it.
+    import_product()
+    from core.api.routes import create_api
 
     return create_api(agent(), history(), local=is_local())
 
@@ -54,7 +74,7 @@ async def api(scope: Scope, receive: Receive, send: Send) -> None:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    _in_background(_open_maps, after=0)  # The browser is still loading Streamlit itself.
+    _in_background(_open_maps, after=0)
     yield
 
 
@@ -65,7 +85,6 @@ def prepare_answers() -> None:
 
 
 def _open_maps() -> None:
-    import_module("folium.plugins")  # The slow part of importing the map widget.
     workspace().atlas("zoning").frame("parcels")
     history().check()
 

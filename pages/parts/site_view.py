@@ -55,11 +55,15 @@ def site_view(desk: Desk) -> None:
         with context:
             site_context(desk)
     with messages:
-        transcript(desk, "\n".join([WELCOME[domain], _planner_note(), _map_note(desk)]))
+        transcript(desk, "\n".join([WELCOME[domain], _map_note(desk)]))
     if waiting:
         with context:
             site_context(desk)
     with below:
+        # Until Gemini has answered here: a conversation may be resumed after a key was set.
+        turns, model = desk.conversation.turns, services.agent().model_name
+        if not turns or (model and all(turn.briefing.planner == "built-in" for turn in turns)):
+            show(tag("p", planner_note(), style="quiet"))
         chat_box(desk, PLACEHOLDERS[domain], SUGGESTIONS[domain](desk.feature, desk.atlas))
     with map_box:
         map_view(desk)
@@ -75,7 +79,7 @@ def _map_note(desk: Desk) -> str:
     return caveats and f"About this map: {caveats}"
 
 
-def _planner_note() -> str:
+def planner_note() -> str:
     if model := services.agent().model_name:
         return (
             f"Gemini ({model}) is on: what you type, the selected site and the passages found "

@@ -5,7 +5,7 @@ import secrets
 
 import streamlit as st
 
-from core.store.history import LOCAL_OWNER
+from core.store import LOCAL_OWNER
 
 from . import services
 from .access import VISITOR_COOKIE, has_login, is_local

@@ -14,7 +14,7 @@ def test_a_served_parcel_gets_a_gemini_answer_and_a_failure_can_be_retried(page,
     with ArcGISServer() as maps, GeminiServer(script, delay=0.5) as gemini:
         url = serve(tmp_path, SITECITE_LIVE="1", SITECITE_MIRROR=maps.url, **gemini.environment)
         site = SitePage(page, f"{url}/zoning")
-        expect(site.transcript).to_contain_text("sent to Google")
+        expect(page.get_by_text("sent to Google")).to_be_visible()
         expect(page.locator(".sc-banner")).to_have_count(0)
         site.look_at(*BRADY_STREET, zoom=18)
         assert any("LB2" in tip for tip in site.shapes())

@@ -3,7 +3,7 @@
 import json
 import secrets
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import shapely
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError, field_validator
@@ -17,12 +17,14 @@ from xstatic.pkg import leaflet
 
 from core.briefing import SOURCE_AGENTS, Domain
 from core.errors import SiteCiteError
-from core.geo.atlas import Atlas
 
 from .. import services
 from ..access import MAP_PASS, has_login
 from .palette import parcel_swatch, severity_swatch
 from .tiles import parcel_tile
+
+if TYPE_CHECKING:
+    from core.geo.atlas import Atlas
 
 LABELLED_BY_ID = ("sectors", "units", "damage_points")
 BY_SEVERITY = ("sectors", "burn_severity")
@@ -87,7 +89,7 @@ def _as_one_line(geometries: Any) -> shapely.MultiLineString:
     return shapely.multilinestrings(parts[shapely.get_type_id(parts) == GeometryType.LINESTRING])
 
 
-def _read(request: Request) -> tuple[Atlas, View]:
+def _read(request: Request) -> tuple["Atlas", View]:
     given = request.query_params.get("map_pass", "")
     if has_login() and not secrets.compare_digest(given.encode(), MAP_PASS.encode()):
         raise HTTPException(403, "Sign in to see the map.")

@@ -3,19 +3,24 @@
 import math
 from collections.abc import Mapping
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
-from geopandas import GeoDataFrame
 from PIL import Image, ImageColor, ImageDraw
 
 from .palette import NOT_IN_TABLE, UNKNOWN, parcel_swatch
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
 
 SIZE = 256
 DOT = 3  # pixels; a parcel no wider than this is drawn as a dot, which is far quicker
 
 
-def parcel_tile(parcels: GeoDataFrame, z: int, x: int, y: int, shading: Mapping[str, str]) -> bytes:
+def parcel_tile(
+    parcels: "GeoDataFrame", z: int, x: int, y: int, shading: Mapping[str, str]
+) -> bytes:
     def pixels(lon_lat: np.ndarray) -> np.ndarray:
         across = (lon_lat[:, 0] + 180) / 360
         down = (1 - np.arcsinh(np.tan(np.radians(lon_lat[:, 1]))) / np.pi) / 2
