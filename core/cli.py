@@ -3,7 +3,7 @@
 import io
 import logging
 import os
-import subprocess
+import runpy
 import sys
 from collections import Counter
 from collections.abc import Callable
@@ -42,14 +42,13 @@ def serve(
 ) -> None:
     """Start the dashboard."""
     Settings.from_environment()
-    command = [sys.executable, "-m", "streamlit", "run", str(PROJECT_ROOT / "app.py")]
-    command += [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
     # The arrays here are small, and idle maths threads spin on the cores that the page needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-    if os.name == "posix":
-        os.execv(sys.executable, command)  # So that a signal to this process stops the server.
-    raise typer.Exit(subprocess.call(command))
+    options = [f"--server.address={host}", *([f"--server.port={port}"] if port else [])]
+    # As `python -m streamlit run`, which finds the packaged .streamlit; `App.run()` does not.
+    sys.argv = ["streamlit", "run", str(PROJECT_ROOT / "app.py"), *options]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 @app.command("import")
@@ -207,7 +206,9 @@ def _report(changes: list[tuple[Change, Source]]) -> None:
 
 
 def main() -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    console = logging.StreamHandler()
+    console.setLevel(logging.WARNING)  # On the handler, since bm25s sets its own logger to DEBUG.
+    logging.basicConfig(handlers=[console], format="%(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Not every terminal can print "÷" or "§".
     try:
