@@ -153,3 +153,8 @@ def test_a_long_headline_leaves_exceptions_to_the_table(talk):
     assert "Exceptions apply" in briefing.content.summary
     assert "alley" not in briefing.content.summary
     assert "no alley" in briefing_text(briefing)
+
+
+def test_a_distant_credit_in_a_patio_question_is_no_failure(talk):
+    patio = "what about a patio with 3 off-site spaces 900 ft away?"
+    assert talk("parking for a 5000 sq ft restaurant in LB2", patio).outcome == "answered"

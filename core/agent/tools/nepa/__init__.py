@@ -237,7 +237,10 @@ def trim_boundary(context: Context, arguments: Avoidance) -> Finding:
     """What if: cut a resource out of the site, screen what is left, and compare the two. The
     trimmed boundary becomes the site, and is attached as GeoJSON."""
     notes, layer = Notes.of(context.conversation), _layer_named(arguments.avoid, context)
-    site = go_to(Location(sectors=arguments.sites), notes, context)
+    try:
+        site = go_to(Location(sectors=arguments.sites), notes, context)
+    except UnknownPlaceError as error:
+        return _which_site(str(error), notes, context)
     if site is None or not site.is_footprint:
         question = "Only a sector, unit or boundary can be trimmed. Click one, or draw it."
         return _which_site(question, notes, context)
