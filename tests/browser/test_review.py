@@ -2,7 +2,7 @@ import docx
 from playwright.sync_api import expect
 
 from core.nepa.review.rules import SAMPLE
-from tests.browser.driver import idle
+from tests.browser.driver import SitePage, idle
 
 TEXT = SAMPLE.read_text(encoding="utf-8")
 
@@ -55,9 +55,10 @@ def test_from_the_sample_to_a_commented_second_version(page, serve, tmp_path):
 
 
 def test_a_draft_attached_in_the_chat(page, serve, tmp_path):
-    page.goto(f"{serve(tmp_path / 'home')}/fire_recovery")
+    SitePage(page, f"{serve(tmp_path / 'home')}/fire_recovery")
     chat = page.get_by_test_id("stChatInput")
     chat.locator("input[type=file]").set_input_files(SAMPLE)
+    expect(chat.get_by_role("button", name=f"Remove {SAMPLE.name}")).to_be_visible()
     chat.get_by_test_id("stChatInputTextArea").fill("Is the soils analysis adequate?")
     chat.get_by_test_id("stChatInputSubmitButton").click()
     expect(page.locator(".sc-answer")).to_contain_text("the draft addresses soils")
