@@ -74,7 +74,6 @@ def scene(desk: Desk) -> dict[str, Any]:
             legend.append(Swatch("Boundary screened", str(PROPOSED["color"]), line="dashed"))
 
     bounds = subject.bounds if subject and not shading else atlas.bounds
-    clicked = feature is not None and feature.id == desk.clicked and subject is site
     return {
         "source": f"/map/{domain}",
         "query": urlencode(
@@ -92,7 +91,7 @@ def scene(desk: Desk) -> dict[str, Any]:
         "focus": {
             "bounds": bounds,
             "occasion": str(bounds),
-            "move": bool(shading or (subject and not clicked and site != subject) or _typed(desk)),
+            "move": bool(shading or (subject and site != subject) or _typed(desk)),
             "maxZoom": CLOSEST_ZOOM[domain],
         },
         "basemap": ("Plain" if atlas.is_sample else "Topo") if workspace.settings.live else None,
