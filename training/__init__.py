@@ -1,0 +1,1 @@
+"""Builds the reader's model from labelled examples. Nothing here is needed to run SiteCite."""
