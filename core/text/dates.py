@@ -1,0 +1,40 @@
+"""Calendar dates that give a day, a month and a year."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+from .tokens import Span
+
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = (
+    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+_MONTH, _DAY = rf"(?P<month>{MONTH})\.?", r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_PATTERNS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"\b{_MONTH} {_DAY},? (?P<year>\d{{4}})\b",
+        rf"\b{_DAY} (?:of )?{_MONTH},? (?P<year>\d{{4}})\b",
+        r"\b(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)\b",
+        r"\b(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>\d{4}|\d\d)\b",  # month first, as in the US
+    )
+]
+
+
+@dataclass(frozen=True)
+class Date(Span):
+    day: date
+
+
+def find_dates(text: str) -> list[Date]:
+    found = []
+    for match in (match for pattern in _PATTERNS for match in pattern.finditer(text)):
+        month, year = match["month"].lower(), int(match["year"])
+        number = int(month) if month.isdigit() else MONTHS.index(month[:3]) + 1
+        with suppress(ValueError):  # February 30
+            day = date(year if year > 99 else 2000 + year, number, int(match["day"]))
+            found.append(Date(*match.span(), day))
+    return sorted(found, key=lambda each: each.start)
