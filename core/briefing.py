@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, Literal
 from uuid import uuid4
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, JsonValue
 
 Domain = Literal["zoning", "nepa"]
 Outcome = Literal["answered", "needs_input", "not_found", "failed"]
@@ -17,6 +17,7 @@ Severity = Literal["info", "warning", "critical"]
 Target = Literal["panel_inject", "rail_pulse", "modal_interrupt"]
 SourceAgent = Literal["zoning_interpreter", "nepa_advisor"]
 LawStatus = Literal["in_force", "removed", "unverified"]
+Source = Literal["message", "form", "map", "assumed"]
 
 SOURCE_AGENTS: dict[Domain, SourceAgent] = {"zoning": "zoning_interpreter", "nepa": "nepa_advisor"}
 LOW_CONFIDENCE = 0.75
@@ -77,6 +78,18 @@ class Fact(BaseModel):
     value: str
 
 
+class Understood(BaseModel):
+    """A fact of the sheet that an answer rests on."""
+
+    field: str  # its path in the sheet, such as "uses.0.floor_area"
+    label: str
+    value: JsonValue
+    shown: str  # the value in words
+    source: Source
+    sure: bool = True
+    words: str = ""  # what it was read from
+
+
 class Table(BaseModel):
     title: str
     columns: list[str]
@@ -100,6 +113,8 @@ class Content(BaseModel):
     tables: list[Table] = []
     attachments: list[Attachment] = []
     notices: list[str] = []
+    understood: list[Understood] = []
+    set_aside: list[str] = []  # figures, negations and questions that the answer does not use
 
 
 class UiBinding(BaseModel):
@@ -112,6 +127,7 @@ class Factors(BaseModel):
     citations_verified: float
     currency: float
     specificity: float
+    understanding: float = 1.0  # the chance that the message was read right
 
 
 class ProofLayer(BaseModel):
@@ -147,9 +163,10 @@ class Finding(Content):
     result: dict[str, Any] = {}  # JSON values only
     references: list[Reference] = []  # best first
     steps: list[str] = []  # what was really done, arithmetic included
-    # Both are measured by whoever read the question. Relevance defaults to the best reference's.
+    # These are measured by whoever read the question. Relevance defaults to the best reference's.
     relevance: float | None = None
     specificity: float = 1.0
+    understanding: float = 1.0
     type: BriefingType = "insight"
     severity: Severity = "info"
     target: Target = "panel_inject"

@@ -156,7 +156,7 @@ def review(
 ) -> None:
     """Find the gaps, bad citations and contradictions in a draft EA or EIS."""
     from .agent.tools.review import review_request
-    from .nepa.review.reading import read_draft, read_file
+    from .nepa.review.draft_files import read_draft, read_file
 
     # All are checked before any is reviewed.
     requests = [review_request(read_draft(read_file(p), p.name), p.name, question) for p in drafts]

@@ -7,7 +7,7 @@ from core.store.history import Entry, Place
 from pages.parts import services, visitor
 from pages.parts.attachments import download
 from pages.parts.card import headline
-from pages.parts.desk import drop_conversation, open_desk
+from pages.parts.chat_state import drop_conversation, open_chat
 from pages.parts.markup import show, tag
 
 PER_PAGE = 10
@@ -32,11 +32,11 @@ def reopen(entry: Entry) -> None:
     conversation.domain, conversation.feature_id = entry.domain, entry.feature_id
     conversation.layers, conversation.sample = entry.layers, entry.briefing.sample
     ids = [turn.briefing.event_id for turn in conversation.turns]
-    desk = open_desk(home_of(entry))
-    desk.take_up(conversation, ids.index(entry.briefing.event_id))
-    desk.message = changed_note(entry)
-    desk.save()
-    st.switch_page(PAGES[desk.place][1])
+    chat = open_chat(home_of(entry))
+    chat.take_up(conversation, ids.index(entry.briefing.event_id))
+    chat.message = changed_note(entry)
+    chat.save()
+    st.switch_page(PAGES[chat.place][1])
 
 
 def changed_note(entry: Entry) -> str:

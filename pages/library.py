@@ -4,12 +4,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.parts.library import changes, reading, sources, syncing
+from pages.parts.library import browsing, changes, sources, syncing
 
 VIEWS = {
     "Sources": sources.sources_view,
-    "Search": reading.search_view,
-    "Browse": reading.browse_view,
+    "Search": browsing.search_view,
+    "Browse": browsing.browse_view,
     "Add or remove": changes.changes_view,
 }
 

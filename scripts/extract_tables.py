@@ -19,7 +19,7 @@ from typing import Any
 import pdfplumber
 
 from core.zoning.datafiles import FOLDER
-from core.zoning.uses import all_uses
+from core.zoning.uses.table import all_uses
 
 LAYOUT = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 BLACK = (0, (0,), (0, 0, 0))

@@ -1,4 +1,4 @@
-"""How far an answer can be trusted, from four measured factors."""
+"""How far an answer can be trusted, from five measured factors."""
 
 from statistics import fmean
 
@@ -26,11 +26,14 @@ def measure(finding: Finding, library: Library) -> Factors:
         # Sound supporting citations must not hide that the one the answer rests on is doubtful.
         currency=min([_mean(currencies), *currencies[:1]]),
         specificity=round(finding.specificity, 3),
+        understanding=round(finding.understanding, 3),
     )
 
 
 def confidence(factors: Factors) -> float:
-    return round(sum(WEIGHTS[name] * float(value) for name, value in factors), 3)
+    """Good sources cannot make up for a misread question, so understanding caps the rest."""
+    weighted = sum(weight * float(getattr(factors, name)) for name, weight in WEIGHTS.items())
+    return round(min(weighted, factors.understanding), 3)
 
 
 def _is_verified(reference: Reference, library: Library) -> bool:

@@ -17,7 +17,7 @@ from ..agent.tools.review import review_request
 from ..briefing import Briefing
 from ..errors import InputError
 from ..nepa.project import Project, project_from
-from ..nepa.review.reading import read_draft
+from ..nepa.review.draft_files import read_draft
 from ..store import LOCAL_OWNER
 from ..store.history import History, Page
 from .errors import report_errors

@@ -146,10 +146,10 @@ class Atlas:
         if layer == "fires":
             recent = entry.services[0]
             query = Query("1=1", area, largest_field(entry, recent), LIVE_FIRES, simplify)
-            errands = [self._live.start(entry, recent, query)]
+            calls = [self._live.start(entry, recent, query)]
         else:
-            errands = self._live.start_all(entry, Query("1=1", area, "", LIVE_FEATURES, simplify))
-        frames, failure = gathered(errands, DRAWING_SECONDS)
+            calls = self._live.start_all(entry, Query("1=1", area, "", LIVE_FEATURES, simplify))
+        frames, failure = gathered(calls, DRAWING_SECONDS)
         if failure:
             raise ServiceError(failure)
         frame = pd.concat(frames, ignore_index=True)

@@ -8,8 +8,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..errors import InputError
+from .geodata_files import frame_from_geojson, in_degrees, mend, read_geodata
 from .measure import parts_of
-from .reading import frame_from_geojson, in_degrees, mend, read_geodata
 
 MAX_VERTICES = 1_000_000
 MAX_BYTES = 100_000_000

@@ -105,8 +105,8 @@ class FireSites:
         if not self._live:
             return held
         asked = zip(self._entry.services, queries, strict=True)
-        errands = [self._live.start(self._entry, service, q) for service, q in asked if q]
-        frames, failure = gathered(errands)
+        calls = [self._live.start(self._entry, service, q) for service, q in asked if q]
+        frames, failure = gathered(calls)
         served: list[Feature] = []
         for frame in frames:
             # A fire can have several rows, one for each time it was mapped.

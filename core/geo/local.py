@@ -23,9 +23,9 @@ from ..shelf import Shelf, Source
 from .catalogue import Bounds, Entry, catalogue, slug
 from .columns import standardise
 from .feature import Feature
+from .geodata_files import frame_from_geojson
 from .measure import LON_LAT
-from .reading import frame_from_geojson
-from .shelving import FILE, FORMAT
+from .stored_layers import FILE, FORMAT
 
 SAMPLE = DATA / "sample"
 WHOLE_NUMBERS = ("units", "year", "last_number")

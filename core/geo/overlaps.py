@@ -25,7 +25,7 @@ class Crossing:
     feature: Feature | None = None  # clipped to the site
 
 
-class Site:
+class Footprint:
     """A shape to screen, projected once for all the layers."""
 
     def __init__(self, geometry: BaseGeometry) -> None:
@@ -61,7 +61,9 @@ def _clipped(shape: BaseGeometry, site: BaseGeometry) -> BaseGeometry:
     return shape if site.contains_properly(shape) else shape.intersection(site)
 
 
-def crossings(site: Site, entry: Entry, nearby: gpd.GeoDataFrame, caveat: str) -> list[Crossing]:
+def crossings(
+    site: Footprint, entry: Entry, nearby: gpd.GeoDataFrame, caveat: str
+) -> list[Crossing]:
     """One crossing for each name hit, the largest first."""
     found = []
     for name, rows in nearby.groupby("name"):

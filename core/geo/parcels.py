@@ -16,7 +16,7 @@ from .geocoding.addresses import MAX_LENGTH, Address, find_address, parse_addres
 from .geocoding.locators import Place, city_places, mapbox_places
 from .local import LocalLayer, features
 from .measure import METRES_PER_DEGREE
-from .overlaps import Site
+from .overlaps import Footprint
 from .services.arcgis import Query, literal
 from .services.live import Live
 
@@ -76,9 +76,9 @@ class Parcels:
         is_served = parcel.properties.get("served", False)
         if self._live and is_served and (not local or local.partial):
             entry = catalogue().entry("zoning", "zoning_districts")
-            [errand] = self._live.start_all(entry, Query(bounds=parcel.geometry.bounds))
+            [call] = self._live.start_all(entry, Query(bounds=parcel.geometry.bounds))
             with suppress(ServiceError):  # the parcel's own record still names a district
-                zones = errand.result()
+                zones = call.result()
         shares = _shares(parcel.geometry, zones) if zones is not None else []
         code = parcel.properties.get("zoning")
         return shares or ([(code, 1.0)] if code else [])
@@ -155,16 +155,16 @@ class Parcels:
         live, urls = self._live, catalogue().locators
         assert live is not None
         if live.settings.mapbox_token:
-            errand = live.errands.start(
+            call = live.calls.start(
                 urls["mapbox"], None, lambda: mapbox_places(live.settings, text)
             )
             try:
-                if places := errand.result():
+                if places := call.result():
                     return places
             except ServiceError:
                 pass  # the City's locator needs no token
-        errand = live.errands.start(urls["city"], text, lambda: city_places(live.client, text))
-        return errand.result()
+        call = live.calls.start(urls["city"], text, lambda: city_places(live.client, text))
+        return call.result()
 
     def _served(self, query: Query) -> gpd.GeoDataFrame:
         assert self._live is not None
@@ -199,7 +199,7 @@ def _is_numbered(parcel: Feature, typed: Address) -> bool:
 
 
 def _shares(lot: BaseGeometry, zones: gpd.GeoDataFrame) -> list[tuple[str, float]]:
-    site = Site(lot)
+    site = Footprint(lot)
     if not site.has_area:
         return []
     shares = {

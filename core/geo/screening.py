@@ -12,7 +12,7 @@ from ..errors import InputError, ServiceError
 from .catalogue import Entry, Service
 from .local import LocalLayer
 from .measure import acres, to_degrees, to_metres
-from .overlaps import WHOLE, Crossing, Site, clear, crossings, not_checked
+from .overlaps import WHOLE, Crossing, Footprint, clear, crossings, not_checked
 from .services.arcgis import Query
 from .services.live import Live, gathered
 from .services.severity import burn_severity
@@ -55,7 +55,7 @@ class Screen:
         return [Crossing(row.overlap.model_copy(), row.feature) for row in rows]
 
     def _from_local_copies(self, geometry: BaseGeometry) -> dict[str, list[Crossing]]:
-        site = Site(geometry)
+        site = Footprint(geometry)
         return {
             entry.name: crossings(site, entry, layer.touching(site.search), layer.caveat)
             for entry in self._overlays
@@ -89,7 +89,7 @@ class Screen:
         return clear(entry, layer.caveat)
 
     def _ask_services(self, geometry: BaseGeometry) -> dict[str, Pending]:
-        site = Site(geometry)
+        site = Footprint(geometry)
         return {
             entry.name: (self._ask_for_shapes if entry.is_queryable else self._ask_for_pixels)(
                 entry, site
@@ -99,18 +99,18 @@ class Screen:
             and (entry.name not in self._layers or self._layers[entry.name].partial)
         }
 
-    def _ask_for_shapes(self, entry: Entry, site: Site) -> Pending:
+    def _ask_for_shapes(self, entry: Entry, site: Footprint) -> Pending:
         live, query = self._live, Query(bounds=site.search.bounds)
         assert live is not None
-        errands = live.start_all(entry, query)
+        calls = live.start_all(entry, query)
         mapped = [
-            live.errands.start(url, query, partial(live.client.query, Service(url=url), query))
+            live.calls.start(url, query, partial(live.client.query, Service(url=url), query))
             for service in entry.services
             if (url := service.coverage)
         ]
 
         def rows() -> tuple[list[Crossing], str]:
-            frames, failure = gathered(errands)
+            frames, failure = gathered(calls)
             areas, unmapped = gathered(mapped)
             for area in areas:
                 if not shapely.union_all(area.geometry.to_numpy()).covers(site.geometry):
@@ -121,7 +121,7 @@ class Screen:
 
         return rows
 
-    def _ask_for_pixels(self, entry: Entry, site: Site) -> Pending:
+    def _ask_for_pixels(self, entry: Entry, site: Footprint) -> Pending:
         live = self._live
         assert live is not None
 
@@ -131,13 +131,13 @@ class Screen:
                 raise ServiceError("No fire is known here, so there is no severity map to read.")
             return burn_severity(live.client, entry, service, site, year)
 
-        errands = [
-            live.errands.start(service.url, site.key, partial(measure, service))
+        calls = [
+            live.calls.start(service.url, site.key, partial(measure, service))
             for service in entry.services
         ]
 
         def rows() -> tuple[list[Crossing], str]:
-            answers, failure = gathered(errands)
+            answers, failure = gathered(calls)
             if best := next(filter(None, answers), None):
                 return best, ""
             return [], failure or "No burn severity map covers this site."

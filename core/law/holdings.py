@@ -7,7 +7,7 @@ from functools import cached_property
 
 from .outline import lineage
 from .passage import Passage
-from .shelving import Shelved
+from .stored_documents import Shelved
 from .summaries import Summary
 from .words import term_set
 

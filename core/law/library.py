@@ -18,8 +18,8 @@ from .references import cite, distinct, paraphrase, quotation
 from .resolution import Resolution, resolve
 from .search.index import Index
 from .search.ranking import rank
-from .search.scope import Site
-from .shelving import open_shelved
+from .search.scope import Circumstances
+from .stored_documents import open_shelved
 from .summaries import bundled_summaries
 from .words import read_wording, term_set
 
@@ -100,7 +100,7 @@ class Library:
         """The nearest provisions, current law first. It never declines: `look_up` does that."""
         index, holdings = self.index(domain), self.holdings(domain)
         wording = read_wording(query, domain)
-        ranking = rank(index, holdings, wording, Site(query))
+        ranking = rank(index, holdings, wording, Circumstances(query))
         hits = [*ranking.current, *ranking.history]
         focus = index.focus(wording)
         return distinct((cite(hit, holdings, focus, hit.relevance) for hit in hits), limit)

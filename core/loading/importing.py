@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ..briefing import Domain
 from ..errors import InputError
-from ..geo.shelving import shelve_layer
-from ..law.shelving import shelve_document
+from ..geo.stored_layers import shelve_layer
+from ..law.stored_documents import shelve_document
 from ..settings import Settings
 from ..shelf import Change, Origin, Shelf, Source
 from .pack import DocumentEntry, entries

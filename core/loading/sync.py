@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from ..errors import InputError, ServiceError, SiteCiteError
-from ..geo.shelving import shelve_layer
-from ..law.shelving import open_shelved, shelve_document
+from ..geo.stored_layers import shelve_layer
+from ..law.stored_documents import open_shelved, shelve_document
 from ..settings import Settings
 from ..shelf import Shelf, Source, Update
 from .downloads import Downloader, MissingError, RefusedError

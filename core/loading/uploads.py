@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 from ..briefing import Domain
 from ..errors import InputError
-from ..geo.shelving import shelve_layer
-from ..law.shelving import shelve_document
+from ..geo.stored_layers import shelve_layer
+from ..law.stored_documents import shelve_document
 from ..settings import Settings
 from ..shelf import Change, Shelf, Source
 from .pack import DOCUMENT_SUFFIXES, LAYER_SUFFIXES

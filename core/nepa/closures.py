@@ -3,7 +3,7 @@
 from ..briefing import Fact, Finding
 from ..law.library import Library
 from .citing import cite, cited
-from .report import UNVERIFIED
+from .screening.report import UNVERIFIED
 from .tables import categories, process
 
 

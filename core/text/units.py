@@ -19,7 +19,7 @@ _SQUARE = r"(?:sq\.?|sqr|square)[ -]?"
 _FEET, _METERS = r"f(?:ee|oo)?t", r"met(?:er|re)s?"
 # Where two spellings start alike, the longer comes first.
 UNITS = {
-    "sqft": Unit("area", rf"{_SQUARE}(?:{_FEET}|f)|[gnr]?s\.?f|s/f|ft\^?2|sqf?|sft|square(?![ -][my])"),
+    "sqft": Unit("area", rf"{_SQUARE}(?:{_FEET}|f)|[gnr]?s[./]?ft?|ft\^?2|sqf?|square(?![ -][my])"),
     "sqm": Unit("area", rf"{_SQUARE}(?:{_METERS}|m)|m\^?2", FEET_PER_METER**2),
     "sqyd": Unit("area", rf"{_SQUARE}(?:yards?|yds?)", Fraction(9)),
     "sqmi": Unit("area", rf"{_SQUARE}(?:miles?|mi)", Fraction(5_280**2)),

@@ -8,7 +8,7 @@ from ..briefing import Fact, Finding, Overlap, Reference, Table
 from ..geo.catalogue import catalogue
 from ..law.library import Library
 from .datafiles import read_toml
-from .site import Site
+from .site import ZonedParcel
 
 NEIGHBORHOODS = "neighborhoods"  # a place name, which changes no rule
 UNVERIFIED = "(General background, not from Chapter 295; unverified.)"
@@ -47,18 +47,18 @@ def title_of(layer: str) -> str:
     return catalogue().entry("zoning", layer).title
 
 
-def applying(site: Site) -> list[tuple[Overlap, Overlay]]:
+def applying(site: ZonedParcel) -> list[tuple[Overlap, Overlay]]:
     hits = [c.overlap for c in site.crossings if c.overlap.status == "overlap"]
     return [(hit, overlay_for(hit.layer, hit.name)) for hit in hits if hit.layer != NEIGHBORHOODS]
 
 
-def unchecked(site: Site) -> list[str]:
+def unchecked(site: ZonedParcel) -> list[str]:
     layers = [c.overlap.layer for c in site.crossings if c.overlap.status == "not_checked"]
     return [title_of(layer).lower() for layer in dict.fromkeys(layers) if layer != NEIGHBORHOODS]
 
 
 def on_site(
-    finding: Finding, site: Site, *, explain: bool = True, asked: Collection[str] = ()
+    finding: Finding, site: ZonedParcel, *, explain: bool = True, asked: Collection[str] = ()
 ) -> Finding:
     """The finding with the site's identity, overlays and outline added.
 
@@ -96,7 +96,7 @@ def _named(hit: Overlap, overlay: Overlay) -> str:
     return f"{hit.name} ({overlay.label})" if hit.name else overlay.label
 
 
-def screen(site: Site, layer: str | None, library: Library) -> Finding:
+def screen(site: ZonedParcel, layer: str | None, library: Library) -> Finding:
     """Answers "Is it in a TIF district?" for one layer, or for them all."""
     asked = [c.overlap for c in site.crossings if layer in (None, c.overlap.layer)]
     hits = [(hit, overlay) for hit, overlay in applying(site) if layer in (None, hit.layer)]
@@ -136,7 +136,7 @@ def screen(site: Site, layer: str | None, library: Library) -> Finding:
     return on_site(finding, site, asked=[each.layer for each in asked])
 
 
-def _map_references(site: Site, overlaps: list[Overlap]) -> list[Reference]:
+def _map_references(site: ZonedParcel, overlaps: list[Overlap]) -> list[Reference]:
     sources = {layer.name: layer.source for layer in site.atlas.layers}
     checked = [o for o in overlaps if o.status != "not_checked" and o.layer != NEIGHBORHOODS]
     return [

@@ -7,15 +7,15 @@ from ..geo.catalogue import slug
 from ..law.library import Library
 from ..law.summaries import bundled_summaries
 from .datafiles import read_toml
-from .dimensions import look_up_dimension
+from .dimensions.lookup import look_up_dimension
 from .districts import District
 from .figures import capitalized
-from .parking import NUMBER_OF_CARS, is_exempt
-from .ratios import work_out
+from .parking.cars import NUMBER_OF_CARS, is_exempt
+from .parking.ratios import work_out
 from .requests import DimensionRequest, Occupancy
-from .site import Site
+from .site import ZonedParcel
 from .untabled import explain_untabled
-from .uses import Status, use_cell, use_named, use_status, uses_in
+from .uses.table import Status, use_cell, use_named, use_status, uses_in
 from .worksheet import Worksheet
 
 ALLOWED: dict[Status, str] = {
@@ -26,7 +26,7 @@ ALLOWED: dict[Status, str] = {
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#$~&!]")
 
 
-def describe(district: District, site: Site | None, library: Library) -> Finding:
+def describe(district: District, site: ZonedParcel | None, library: Library) -> Finding:
     sheet = Worksheet(district, library)
     opening = (
         f"{site.address} is zoned {district}" if site else f"{district} is a Milwaukee district"
@@ -44,7 +44,7 @@ def describe(district: District, site: Site | None, library: Library) -> Finding
 
 
 def survey(
-    district: District, site: Site | None, library: Library, lot_area: float | None = None
+    district: District, site: ZonedParcel | None, library: Library, lot_area: float | None = None
 ) -> Finding:
     sheet = Worksheet(district, library)
     if not district.has_tables:

@@ -18,7 +18,7 @@ FEET_PER_METRE = 3.28084
 
 
 @dataclass(frozen=True)
-class Site:
+class ZonedParcel:
     parcel: Feature
     atlas: Atlas
 
@@ -90,5 +90,5 @@ class Site:
         return min((feet for feet in distances if feet <= within), default=None)
 
 
-def site_of(parcel: Feature | None, atlas: Atlas) -> Site | None:
-    return Site(parcel, atlas) if parcel else None
+def site_of(parcel: Feature | None, atlas: Atlas) -> ZonedParcel | None:
+    return ZonedParcel(parcel, atlas) if parcel else None

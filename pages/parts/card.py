@@ -26,6 +26,7 @@ FACTORS = {
     "currency": "Currency of the law cited",
     "specificity": "Specificity of the question",
 }
+UNDERSTANDING = "Chance it was read right (the upper limit)"
 # Seconds. Sent alone, the answer is on screen before the browser starts on the slower widgets.
 HEAD_START = 0.04
 LONG_ANSWER = 220  # characters; past this, bold type is hard to read
@@ -90,9 +91,10 @@ def _particulars(briefing: Briefing, act: Callable[[Action], None]) -> None:
     show(*(_table(each) for each in content.tables))
     citations_view(proof.citations, key)
     factors = [
-        bar(f"{FACTORS[name]} (weight {WEIGHTS[name]:.0%})", value, "factor")
-        for name, value in proof.factors
+        bar(f"{FACTORS[name]} (weight {weight:.0%})", getattr(proof.factors, name), "factor")
+        for name, weight in WEIGHTS.items()
     ]
+    factors.append(bar(UNDERSTANDING, proof.factors.understanding, "factor"))
     steps = tag("ol", *(tag("li", step) for step in proof.reasoning_chain), style="steps")
     show(
         _fold("How confidence was measured", *factors) if briefing.outcome == "answered" else "",

@@ -2,35 +2,35 @@
 
 import streamlit as st
 
-from .desk import Desk
+from .chat_state import ChatState
 
 
-def follow_link(desk: Desk) -> None:
+def follow_link(chat: ChatState) -> None:
     """Take up an address that the page did not write: a link, or the Back button."""
     address = st.query_params.to_dict()
     if st.session_state["arriving"]:
         if not address:  # From the menu: carry on where the conversation stood.
             return
-    elif address == desk.link or desk.link != _link(desk) or desk.errands:
+    elif address == chat.link or chat.link != _link(chat) or chat.pending:
         return  # The address is ours, or is about to catch up with a click.
     if "layers" in address:
         named = address["layers"].split(",")
-        desk.show_layers([layer.name for layer in desk.atlas.layers if layer.name in named])
+        chat.show_layers([layer.name for layer in chat.atlas.layers if layer.name in named])
     site = address.get("site", "")[:200]
-    feature = desk.atlas.feature(site) if site else None
-    desk.select(feature.id if feature else None)
-    desk.clicked = None
+    feature = chat.atlas.feature(site) if site else None
+    chat.select(feature.id if feature else None)
+    chat.clicked = None
     if site and not feature:
-        desk.message = f"The site in this link, {site}, is not on the map."
+        chat.message = f"The site in this link, {site}, is not on the map."
 
 
-def update_link(desk: Desk) -> None:
-    desk.link = _link(desk)
-    if desk.link != st.query_params.to_dict():
-        st.query_params.from_dict(desk.link)
+def update_link(chat: ChatState) -> None:
+    chat.link = _link(chat)
+    if chat.link != st.query_params.to_dict():
+        st.query_params.from_dict(chat.link)
 
 
-def _link(desk: Desk) -> dict[str, str]:
-    site, layers = desk.conversation.feature_id, desk.conversation.layers
+def _link(chat: ChatState) -> dict[str, str]:
+    site, layers = chat.conversation.feature_id, chat.conversation.layers
     wanted = {"site": site, "layers": None if layers is None else ",".join(layers)}
     return {name: value for name, value in wanted.items() if value is not None}

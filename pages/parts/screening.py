@@ -13,24 +13,24 @@ from core.agent.tools.nepa.notes import Notes, usual_work
 from core.briefing import ToolCall
 from core.errors import SiteCiteError
 from core.geo.boundary import MAX_BYTES, read_boundary
-from core.geo.reading import SUFFIXES
+from core.geo.geodata_files import SUFFIXES
 from core.nepa.phrasing import capital, work_named
 from core.nepa.project import ROADS, Project, parse_json, project_from
 from core.nepa.tables import categories, vocabulary
 
 from .attachments import download
-from .desk import Desk
+from .chat_state import ChatState
 from .markup import label, show, table, tag
 
 ALWAYS_ASKED = ("acres", "temporary_road_miles", "permanent_road_miles")
 
 
-def screening_tools(desk: Desk) -> None:
+def screening_tools(chat: ChatState) -> None:
     pressed = st.button("Screen", icon=":material/fact_check:", key="open_screening")
-    if pressed and not _alert_is_due(desk):
-        desk.settle()
-        _dialog(desk)
-    if listed := hand_offs(desk.conversation):
+    if pressed and not _alert_is_due(chat):
+        chat.settle()
+        _dialog(chat)
+    if listed := hand_offs(chat.conversation):
         with st.popover(f"Hand-offs ({len(listed)})", icon=":material/outbox:"):
             rows = [
                 [
@@ -40,31 +40,31 @@ def screening_tools(desk: Desk) -> None:
                 for each in listed
             ]
             show(table("", ["For", "Task"], rows))
-            exported = export_hand_offs(desk.conversation)
+            exported = export_hand_offs(chat.conversation)
             download("Export JSON", exported, "hand-offs.json", "application/json", "hand_offs")
 
 
-def _alert_is_due(desk: Desk) -> bool:
+def _alert_is_due(chat: ChatState) -> bool:
     """Streamlit allows one dialog a run, and an answer that has just arrived may need it."""
     return any(
-        each.ui_binding.target == "modal_interrupt" and each.content.summary not in desk.alerted
-        for turn in desk.conversation.turns[-1:]
+        each.ui_binding.target == "modal_interrupt" and each.content.summary not in chat.alerted
+        for turn in chat.conversation.turns[-1:]
         for each in turn.briefing.related
     )
 
 
 @st.dialog("Screen a project", icon=":material/fact_check:", width="medium")
-def _dialog(desk: Desk) -> None:
+def _dialog(chat: ChatState) -> None:
     describe, upload = st.tabs(["Describe the work", "Upload a boundary or project"])
     with describe:
-        _form(desk)
+        _form(chat)
     with upload:
-        _upload(desk)
+        _upload(chat)
 
 
-def _form(desk: Desk) -> None:
-    notes = Notes.of(desk.conversation)
-    site = notes.site(desk.feature)
+def _form(chat: ChatState) -> None:
+    notes = Notes.of(chat.conversation)
+    site = notes.site(chat.feature)
     project, known = notes.project, vocabulary()
     place = f"Site: {site.name}." if site else "No site is selected, so no map will be checked."
     if site and site.is_footprint:
@@ -119,19 +119,19 @@ def _form(desk: Desk) -> None:
         format_func=lambda name: capital(known.eligibilities[name].label),
     )
     if st.button("Screen the project", type="primary", disabled=not actions):
-        _send_form(desk, project, facts | {"proposed_actions": actions})
+        _send_form(chat, project, facts | {"proposed_actions": actions})
 
 
-def _send_form(desk: Desk, project: Project, entered: dict[str, Any]) -> None:
+def _send_form(chat: ChatState, project: Project, entered: dict[str, Any]) -> None:
     entered["confirmed"] = entered["confirmed"] or []
     whole = project.model_dump(exclude={"location"}, exclude_defaults=True) | entered
     arguments = {"project_json": json.dumps(whole)}
     message = f"Screen {work_named(entered['proposed_actions'])}."
-    desk.send(message, ToolCall(name="screen_project", arguments=arguments))
+    chat.send(message, ToolCall(name="screen_project", arguments=arguments))
     st.rerun()
 
 
-def _upload(desk: Desk) -> None:
+def _upload(chat: ChatState) -> None:
     uploaded = st.file_uploader(
         "A boundary (GeoJSON, zipped shapefile, KML, KMZ or GeoPackage), or a project as JSON",
         type=[suffix for suffix in SUFFIXES if suffix != ".shp"],
@@ -147,7 +147,7 @@ def _upload(desk: Desk) -> None:
     except SiteCiteError as error:
         st.error(label(str(error)))
         return
-    desk.send(f"Screen {name}.", call)
+    chat.send(f"Screen {name}.", call)
     st.rerun()
 
 

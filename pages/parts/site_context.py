@@ -8,7 +8,7 @@ from core.geo.feature import Feature
 from core.geo.measure import acres
 from core.zoning.districts import District
 
-from .desk import Desk
+from .chat_state import ChatState
 from .markup import show, tag
 
 NOTHING_SELECTED = {
@@ -19,36 +19,36 @@ MOST_FACTS = 4
 UNSAID = ("acres", "year", "mapped", "irwin_id", "agency_id", "fire_id")
 
 
-def site_context(desk: Desk) -> None:
-    feature, boundary = desk.feature, _boundary_note(desk)
+def site_context(chat: ChatState) -> None:
+    feature, boundary = chat.feature, _boundary_note(chat)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
         if feature:
-            facts = _parcel_facts(desk, feature) if feature.layer == "parcels" else _facts(feature)
+            facts = _parcel_facts(chat, feature) if feature.layer == "parcels" else _facts(feature)
             show(tag("div", feature.name, style="site"), tag("p", " · ".join(facts), style="quiet"))
             st.button(
-                "Clear", on_click=desk.select, args=(None,), icon=":material/close:", size="small"
+                "Clear", on_click=chat.select, args=(None,), icon=":material/close:", size="small"
             )
         elif boundary:
             show(tag("div", "Your own boundary", style="site"))
         else:
-            show(tag("p", NOTHING_SELECTED[desk.conversation.domain], style="quiet"))
-        if desk.conversation.turns and desk.place != "demo":
-            st.button("New chat", on_click=desk.start_over, icon=":material/add:", size="small")
-    warnings = [tag("span", warning, style="pill") for warning in _standing_warnings(desk)]
+            show(tag("p", NOTHING_SELECTED[chat.conversation.domain], style="quiet"))
+        if chat.conversation.turns and chat.place != "demo":
+            st.button("New chat", on_click=chat.start_over, icon=":material/add:", size="small")
+    warnings = [tag("span", warning, style="pill") for warning in _standing_warnings(chat)]
     show(boundary, *warnings)
 
 
-def _boundary_note(desk: Desk) -> str:
+def _boundary_note(chat: ChatState) -> str:
     """A drawn, uploaded or trimmed boundary stands in for the selection until another is made."""
-    outline = Notes.of(desk.conversation).outline
-    if not outline or outline.over != desk.conversation.feature_id:
+    outline = Notes.of(chat.conversation).outline
+    if not outline or outline.over != chat.conversation.feature_id:
         return ""
     size = acres(shape(outline.geometry))
     return tag("span", f"Boundary in use: {outline.name}, {size:,.0f} acres", style="pill info")
 
 
-def _parcel_facts(desk: Desk, parcel: Feature) -> list[str]:
-    shares = desk.atlas.districts(parcel)
+def _parcel_facts(chat: ChatState, parcel: Feature) -> list[str]:
+    shares = chat.atlas.districts(parcel)
     facts = [f"{code} ({share:.0%})" for code, share in shares]
     if len(shares) == 1:
         district = District.parse(shares[0][0])
@@ -69,10 +69,10 @@ def _facts(feature: Feature) -> list[str]:
     return facts[:MOST_FACTS]
 
 
-def _standing_warnings(desk: Desk) -> list[str]:
+def _standing_warnings(chat: ChatState) -> list[str]:
     """Those of the site's latest screening."""
-    for turn in reversed(desk.conversation.turns):
-        if turn.feature_id != desk.conversation.feature_id:
+    for turn in reversed(chat.conversation.turns):
+        if turn.feature_id != chat.conversation.feature_id:
             break
         raised = (turn.briefing, *turn.briefing.related)
         badges = [b.content.summary for b in raised if b.ui_binding.target == "rail_pulse"]

@@ -7,7 +7,7 @@ from core.briefing import Domain
 
 from . import services
 from .chat import chat_box, interrupt_once, transcript
-from .desk import Desk, open_desk
+from .chat_state import ChatState, open_chat
 from .link import follow_link, update_link
 from .map.toolbar import toolbar
 from .map.widget import map_view
@@ -29,17 +29,17 @@ PLACEHOLDERS = {
 
 
 def site_page(domain: Domain) -> None:
-    desk = open_desk(domain)
-    follow_link(desk)
+    chat = open_chat(domain)
+    follow_link(chat)
     with st.container():
-        if desk.atlas.is_sample:
-            _sample_banner(desk)
-    site_view(desk)
-    update_link(desk)
+        if chat.atlas.is_sample:
+            _sample_banner(chat)
+    site_view(chat)
+    update_link(chat)
 
 
-def site_view(desk: Desk) -> None:
-    domain = desk.conversation.domain
+def site_view(chat: ChatState) -> None:
+    domain = chat.conversation.domain
     chat_column, map_column = st.columns([9, 11])
     chat_side = chat_column.container(key="chat_side", gap="xsmall")
     map_side = map_column.container(key="map_side", gap="xsmall")
@@ -50,31 +50,31 @@ def site_view(desk: Desk) -> None:
     map_box = map_side.container(key="map_box")
 
     # An answer may change the site, so the rest waits for it; otherwise a click shows first.
-    waiting = bool(desk.errands)
+    waiting = bool(chat.pending)
     if not waiting:
         with context:
-            site_context(desk)
+            site_context(chat)
     with messages:
-        transcript(desk, "\n".join([WELCOME[domain], _map_note(desk)]))
+        transcript(chat, "\n".join([WELCOME[domain], _map_note(chat)]))
     if waiting:
         with context:
-            site_context(desk)
+            site_context(chat)
     with below:
         # Until Gemini has answered here: a conversation may be resumed after a key was set.
-        turns, model = desk.conversation.turns, services.agent().model_name
+        turns, model = chat.conversation.turns, services.agent().model_name
         if not turns or (model and all(turn.briefing.planner == "built-in" for turn in turns)):
             show(tag("p", planner_note(), style="quiet"))
-        chat_box(desk, PLACEHOLDERS[domain], SUGGESTIONS[domain](desk.feature, desk.atlas))
+        chat_box(chat, PLACEHOLDERS[domain], SUGGESTIONS[domain](chat.feature, chat.atlas))
     with map_box:
-        map_view(desk)
+        map_view(chat)
     with tools:
-        toolbar(desk)
-    interrupt_once(desk)
+        toolbar(chat)
+    interrupt_once(chat)
 
 
-def _map_note(desk: Desk) -> str:
+def _map_note(chat: ChatState) -> str:
     """Say early that the map is only partly filled in."""
-    sites = (layer for layer in desk.atlas.layers if layer.role == "site" and layer.partial)
+    sites = (layer for layer in chat.atlas.layers if layer.role == "site" and layer.partial)
     caveats = " ".join(layer.caveat for layer in sites if layer.caveat)
     return caveats and f"About this map: {caveats}"
 
@@ -88,7 +88,7 @@ def planner_note() -> str:
     return "The built-in planner is answering: no language model service sees what you type."
 
 
-def _sample_banner(desk: Desk) -> None:
+def _sample_banner(chat: ChatState) -> None:
     remedy = join(
         "To load real data, use the Library page, or run ",
         tag("code", "sitecite sync"),
@@ -96,7 +96,7 @@ def _sample_banner(desk: Desk) -> None:
         tag("code", "sitecite import FOLDER"),
         ".",
     )
-    if desk.conversation.sample:
+    if chat.conversation.sample:
         remedy = join("This conversation began on it. New chat uses whatever is loaded now.")
     warning = join(tag("b", "Sample data. "), "This map is made up, for demonstration. ")
     show(tag("div", warning, remedy, style="banner"))

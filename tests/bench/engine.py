@@ -17,7 +17,7 @@ import numpy as np
 
 from core.agent.loop import Agent
 from core.agent.workspace import Workspace
-from core.law.shelving import PASSAGES, open_shelved
+from core.law.stored_documents import PASSAGES, open_shelved
 from core.settings import Settings
 from core.shelf import Shelf, fingerprint
 from tests.servers.gemini import GeminiServer, parking_script

@@ -10,7 +10,7 @@ from core.agent.loop import Agent
 from core.agent.tools.review import review_request
 from core.agent.workspace import Workspace
 from core.law.citation import Citation
-from core.nepa.review.reading import read_draft
+from core.nepa.review.draft_files import read_draft
 from core.nepa.review.rules import requirements
 from core.settings import PROJECT_ROOT, Settings
 

@@ -2,7 +2,7 @@ import pytest
 
 from core.law.embedding import load_embedder
 from core.law.library import Library
-from core.law.shelving import shelve_document
+from core.law.stored_documents import shelve_document
 from core.shelf import Shelf
 
 
@@ -13,7 +13,7 @@ def embedder(fresh):
 
 @pytest.fixture
 def no_model(monkeypatch):
-    for module in ("shelving", "library"):
+    for module in ("stored_documents", "library"):
         monkeypatch.setattr(f"core.law.{module}.load_embedder", lambda settings: None)
 
 

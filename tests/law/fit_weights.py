@@ -11,11 +11,11 @@ import numpy as np
 from core.law.embedding import load_embedder
 from core.law.library import DOMAINS, Library
 from core.law.search import judging
+from core.law.search.features import signs
 from core.law.search.index import Index
 from core.law.search.question import read_question
 from core.law.search.ranking import rank
-from core.law.search.scope import Site, mismatch
-from core.law.search.signs import signs
+from core.law.search.scope import Circumstances, mismatch
 from core.settings import PROJECT_ROOT, Settings
 from core.shelf import Shelf
 from tests.bench.accuracy import is_under, read_cases
@@ -36,7 +36,7 @@ def searched(homes, settings, embedder):
         for case in read_cases(PROJECT_ROOT / "tests" / "cases" / f"lookups-{domain}.jsonl"):
             text = case["question"]
             asked = read_question(text, domain, holdings)
-            ranking = rank(index, holdings, asked.wording, Site(text))
+            ranking = rank(index, holdings, asked.wording, Circumstances(text))
             if asked.cited or not (ranking.current and asked.wording.concepts):
                 continue
             if not mismatch(text, ranking.current[0].matched_text, domain):

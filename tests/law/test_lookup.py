@@ -9,7 +9,7 @@ from core.agent.confidence import confidence, measure
 from core.briefing import LOW_CONFIDENCE
 from core.law.search.enquiry import NEAREST
 from core.law.search.lookup import look_up
-from core.law.search.scope import Site, is_under
+from core.law.search.scope import Circumstances, is_under
 from core.law.words import read_wording
 from core.settings import PROJECT_ROOT
 from tests.bench.accuracy import is_under as is_among
@@ -95,8 +95,8 @@ def test_the_thing_asked_for(question, head):
     ],
 )
 def test_a_denied_setting_is_excluded(question, kept, excluded):
-    assert not Site(question).excludes(kept)
-    assert Site(question).excludes(excluded)
+    assert not Circumstances(question).excludes(kept)
+    assert Circumstances(question).excludes(excluded)
 
 
 def test_a_figure_that_the_summary_skips_is_quoted(loaded):

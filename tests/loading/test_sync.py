@@ -43,7 +43,7 @@ SOIL_PAGE = "2550-soil-management"
 @pytest.fixture
 def publishers(monkeypatch):
     monkeypatch.setattr(downloads, "PAUSES", (0, 0, 0))
-    monkeypatch.setattr("core.law.shelving.load_embedder", lambda settings: None)  # for speed
+    monkeypatch.setattr("core.law.stored_documents.load_embedder", lambda settings: None)
     with Publishers() as server:
         yield server
 

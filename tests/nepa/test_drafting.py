@@ -5,10 +5,10 @@ import pytest
 
 from core.errors import ServiceError
 from core.exports.word import markdown_to_docx
-from core.nepa.drafting import write_draft
-from core.nepa.next_steps import DRAFTS
+from core.nepa.documents.drafting import write_draft
 from core.nepa.project import Project
-from core.nepa.screening import screen
+from core.nepa.screening.next_steps import DRAFTS
+from core.nepa.screening.pathway import screen
 from core.nepa.site import site_of
 
 HOSTILE = "![x](http://example.test) <b>|{{ 7 * 7 }}\n# Heading"

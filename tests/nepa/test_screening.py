@@ -5,8 +5,8 @@ import shapely
 
 from core.geo.measure import SQUARE_METRES_PER_ACRE, to_degrees, to_metres
 from core.nepa.project import ROADS, Project
-from core.nepa.report import report
-from core.nepa.screening import screen
+from core.nepa.screening.pathway import screen
+from core.nepa.screening.report import report
 from core.nepa.site import boundary_site, site_of
 from core.nepa.tables import categories, vocabulary
 

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from core.geo.catalogue import catalogue
-from core.nepa.next_steps import DRAFTS
 from core.nepa.project import Facts
+from core.nepa.screening.next_steps import DRAFTS
 from core.nepa.tables import categories, process, read_toml, vocabulary
 
 # How the law spells a limit, where that is not its figure.

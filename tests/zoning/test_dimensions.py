@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from core.zoning.dimensions import look_up_dimension
+from core.zoning.dimensions.lookup import look_up_dimension
 from core.zoning.districts import District, all_districts
 from core.zoning.requests import Building, DimensionRequest, Measure
 

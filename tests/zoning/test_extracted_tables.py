@@ -8,7 +8,7 @@ import pytest
 
 from core.zoning.datafiles import FOLDER, read_rows
 from core.zoning.districts import all_districts
-from core.zoning.uses import all_uses, districts_under, use_status
+from core.zoning.uses.table import all_uses, districts_under, use_status
 from scripts.extract_tables import LAYOUT, extract
 
 TABLES = {table["file"]: table for table in LAYOUT["table"]}

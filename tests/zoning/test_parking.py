@@ -2,9 +2,9 @@ import pytest
 
 from core.errors import InputError
 from core.zoning.districts import District
-from core.zoning.parking import calculate_parking
+from core.zoning.parking.cars import calculate_parking
 from core.zoning.requests import ParkingRequest
-from core.zoning.uses import all_uses
+from core.zoning.uses.table import all_uses
 
 CAFE = "restaurant-without-drive-through-facility"
 FLATS = "multi-family-dwelling"

@@ -3,8 +3,8 @@ import pytest
 from core.law.library import Library
 from core.law.passage import Passage
 from core.zoning.districts import District, all_districts
-from core.zoning.permission import check_use
-from core.zoning.uses import all_uses
+from core.zoning.uses.permission import check_use
+from core.zoning.uses.table import all_uses
 
 
 @pytest.fixture

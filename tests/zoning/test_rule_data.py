@@ -5,13 +5,13 @@ from fractions import Fraction
 
 import pytest
 
-from core.zoning.cells import all_columns, reading_guide
-from core.zoning.conditions import all_standards, standards_for
-from core.zoning.credits import all_credits
 from core.zoning.datafiles import read_toml
+from core.zoning.dimensions.cells import all_columns, reading_guide
 from core.zoning.districts import all_districts
-from core.zoning.ratios import FILES, rule_for, table_rows, written_rules
-from core.zoning.uses import all_uses, use_named, use_status
+from core.zoning.parking.credits import all_credits
+from core.zoning.parking.ratios import FILES, rule_for, table_rows, written_rules
+from core.zoning.uses.conditions import all_standards, standards_for
+from core.zoning.uses.table import all_uses, use_named, use_status
 
 WORDS = {"one": 1, "five": 5}
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.zoning.datafiles import read_toml
-from core.zoning.uses import all_uses
+from core.zoning.uses.table import all_uses
 from core.zoning.wording.intent import intent_of
 from core.zoning.wording.phrases import USE_KINDS, use_names, vocabulary
 from core.zoning.wording.reading import read

@@ -9,7 +9,7 @@ from ...errors import ServiceError, TooLargeError
 from ...nepa.phrasing import listed
 from ...nepa.review import checking
 from ...nepa.review.draft import Draft, check_draft, parse
-from ...nepa.review.opinion import Opinion, ask_model, weigh
+from ...nepa.review.model_judgement import Opinion, ask_model, weigh
 from ...nepa.review.progress import Progress
 from ...nepa.review.report import report
 from ...nepa.review.results import Review

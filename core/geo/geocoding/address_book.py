@@ -13,7 +13,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 from ..feature import Feature
 from ..local import LocalLayer
 from ..measure import to_degrees, to_metres
-from .addresses import Address, Reading, is_milwaukee, street_key
+from .addresses import Address, StreetName, is_milwaukee, street_key
 from .words import DIRECTIONS, STREET_TYPES
 
 MAX_CANDIDATES = 5
@@ -88,7 +88,7 @@ class AddressBook:
         facts = {"zoning": None, "lot_area": None, "units": None, "outline": False}
         return Feature("parcels", tax_key, f"{number} {line}", point, facts) if point else None
 
-    def _interpretations(self, address: Address) -> list[tuple[Reading, list[str], bool]]:
+    def _interpretations(self, address: Address) -> list[tuple[StreetName, list[str], bool]]:
         """Readings that name a known street: those that explain the most words first."""
         ranked = []
         for reading in address.readings():
@@ -107,7 +107,7 @@ class AddressBook:
         return [(reading, names, not slips) for (_, slips), reading, names in ranked]
 
     def _on_streets(
-        self, address: Address, reading: Reading, streets: list[Street], is_exact: bool
+        self, address: Address, reading: StreetName, streets: list[Street], is_exact: bool
     ) -> AddressMatch | None:
         facing = [street for street in streets if reading.direction in ("", street.direction)]
         # People call a street an avenue. That is harmless unless both exist, as 24th St and Pl do.
@@ -225,7 +225,7 @@ class AddressBook:
         return neighbour.geometry.representative_point() if neighbour else None
 
 
-def _unexplained(reading: Reading) -> list[str]:
+def _unexplained(reading: StreetName) -> list[str]:
     """Words after the street that are not the city or a unit."""
     rest = reading.rest
     if reading.street_type or any(map(is_milwaukee, rest[:1])):

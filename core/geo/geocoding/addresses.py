@@ -43,7 +43,7 @@ TAIL = re.compile(
 
 
 @dataclass(frozen=True)
-class Reading:
+class StreetName:
     """One way to read the words after a house number."""
 
     direction: str
@@ -62,7 +62,7 @@ class Address:
     state: str
     words: tuple[str, ...]
 
-    def readings(self) -> Iterator[Reading]:
+    def readings(self) -> Iterator[StreetName]:
         """Milwaukee has a North Avenue, a Court Street and a Lovers Lane Road, so try them all."""
         words = self.words
         for start in (1, 0) if words[0] in DIRECTIONS else (0,):
@@ -77,7 +77,7 @@ class Address:
                 # 27th is never a slip for 28th, nor "S Water" for Water; short names are all alike.
                 is_rigid = len(name) < 3 or name[0].isdigit() or words[start] in DIRECTIONS
                 slips = 0 if is_rigid else 2 if len(name) >= 8 else 1
-                yield Reading(direction, name, street_type, rest, slips)
+                yield StreetName(direction, name, street_type, rest, slips)
 
     @property
     def is_elsewhere(self) -> bool:

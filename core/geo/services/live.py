@@ -10,7 +10,7 @@ from ...settings import Settings
 from ..catalogue import Entry, Service, catalogue
 from ..columns import standardise
 from .arcgis import ArcGIS, Query
-from .errands import Errand, Errands, Result
+from .background import BackgroundCalls, Result, ServiceCall
 from .web import host_of
 
 PROBE_SECONDS = 2.0
@@ -20,14 +20,14 @@ class Live:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.client = ArcGIS(settings)
-        self.errands = Errands()
+        self.calls = BackgroundCalls()
 
-    def start(self, entry: Entry, service: Service, query: Query) -> Errand[gpd.GeoDataFrame]:
-        return self.errands.start(
+    def start(self, entry: Entry, service: Service, query: Query) -> ServiceCall[gpd.GeoDataFrame]:
+        return self.calls.start(
             service.url, query, lambda: _read(self.client, entry, service, query)
         )
 
-    def start_all(self, entry: Entry, query: Query) -> list[Errand[gpd.GeoDataFrame]]:
+    def start_all(self, entry: Entry, query: Query) -> list[ServiceCall[gpd.GeoDataFrame]]:
         """Ask each of the layer's services that reaches there."""
         return [
             self.start(entry, service, query)
@@ -39,20 +39,20 @@ class Live:
     def answers(self, entry: Entry) -> bool:
         """Whether any of the layer's services can be reached, found out quickly."""
 
-        def probe(url: str) -> Errand[object]:
-            return self.errands.start(url, None, lambda: self.client.describe(url))
+        def probe(url: str) -> ServiceCall[object]:
+            return self.calls.start(url, None, lambda: self.client.describe(url))
 
         return bool(gathered([probe(each.url) for each in entry.services], PROBE_SECONDS)[0])
 
 
 def gathered(
-    errands: list[Errand[Result]], patience: float | None = None
+    calls: list[ServiceCall[Result]], patience: float | None = None
 ) -> tuple[list[Result], str]:
     """The answers that came, and why the others did not."""
     answers, failures = [], []
-    for errand in errands:
+    for call in calls:
         try:
-            answers.append(errand.result(patience))
+            answers.append(call.result(patience))
         except ServiceError as error:
             failures.append(str(error))
     return answers, " ".join(dict.fromkeys(failures))

@@ -8,7 +8,7 @@ import shapely
 from ...briefing import Overlap
 from ..catalogue import Entry, Service
 from ..measure import EQUAL_AREA, SQUARE_METRES_PER_ACRE, to_metres
-from ..overlaps import WHOLE, Crossing, Site
+from ..overlaps import WHOLE, Crossing, Footprint
 from .arcgis import ArcGIS
 
 PIXEL_METRES = 30
@@ -16,7 +16,7 @@ FEWEST_PIXELS, MOST_PIXELS = 64, 1200  # along the image's longer side
 
 
 def burn_severity(
-    client: ArcGIS, entry: Entry, service: Service, site: Site, year: int
+    client: ArcGIS, entry: Entry, service: Service, site: Footprint, year: int
 ) -> list[Crossing]:
     """A crossing for each class found; none if the service has not mapped this ground."""
     # A prepared shape is not safe to share between threads, so this one has its own.

@@ -14,7 +14,7 @@ from ..summaries import Summary
 from ..words import Wording, term_set
 from .judging import DOUBTFUL, Verdict, judge
 from .ranking import Hit, Ranking, rank
-from .scope import Site, asks_for, scope
+from .scope import Circumstances, asks_for, scope
 
 MOST_REFERENCES = 5
 SUPPORTING = 0.62  # of the best hit's score; anything weaker is not worth citing
@@ -32,7 +32,7 @@ _FIGURE = re.compile(r"(?<= )\d+(?:\.\d+)?(?= [a-z]|%)")
 
 
 class Enquiry:
-    def __init__(self, library: Library, domain: Domain, site: Site) -> None:
+    def __init__(self, library: Library, domain: Domain, site: Circumstances) -> None:
         self.library, self.domain, self.site = library, domain, site
         self.holdings = library.holdings(domain)
         self.steps: list[str] = []

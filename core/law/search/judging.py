@@ -12,10 +12,10 @@ from ...briefing import Domain
 from ...settings import DATA
 from ..outline import section_of
 from ..words import Wording
+from .features import Signs, signs
 from .index import Index
 from .ranking import Hit, Ranking
 from .scope import mismatch
-from .signs import Signs, signs
 
 WEIGHTS_FILE = DATA / "search-weights.toml"
 CONTENDERS, IN_REACH = 5, 0.12  # how many may lead, and from how far behind the best score

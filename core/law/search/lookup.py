@@ -14,7 +14,7 @@ from .enquiry import MOST_REFERENCES, Enquiry
 from .judging import DOUBTFUL, Verdict, judge, specificity
 from .question import read_question
 from .ranking import Ranking
-from .scope import Site
+from .scope import Circumstances
 
 # "What about a duplex?", "Can it be extended?": the subject is in what came before.
 _FOLLOW_UP = re.compile(
@@ -31,7 +31,7 @@ def look_up(
     library: Library, question: str, domain: Domain, *, about: str = "", prefer: Sequence[str] = ()
 ) -> Finding:
     """`about` is context for a follow-up; `prefer` lists citations that apply to the site."""
-    enquiry = Enquiry(library, domain, Site(question, prefer))
+    enquiry = Enquiry(library, domain, Circumstances(question, prefer))
     asked = read_question(question, domain, enquiry.holdings)
     if asked.cited:
         finding = answer_cited(enquiry, asked)

@@ -11,7 +11,7 @@ from ..summaries import Summary
 from ..words import Wording, term_set
 from .index import Candidate, Index
 from .neighbours import Neighbour
-from .scope import Site
+from .scope import Circumstances
 
 MEANING, KEYWORDS, COVERAGE = 0.60, 0.25, 0.20
 PASSAGE = -0.03  # legal wording matches by chance more often than a summary does
@@ -93,10 +93,10 @@ class Ranking:
     current: list[Hit]  # best first
     history: list[Hit]  # removed text, which is never the answer
     neighbour: Neighbour
-    site: Site
+    site: Circumstances
 
 
-def rank(index: Index, holdings: Holdings, wording: Wording, site: Site) -> Ranking:
+def rank(index: Index, holdings: Holdings, wording: Wording, site: Circumstances) -> Ranking:
     candidates, neighbour = index.search(wording)
     matches = [_match(candidate, index, wording) for candidate in candidates]
     hits: dict[tuple[str, str], Hit] = {}

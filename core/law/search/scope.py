@@ -69,7 +69,7 @@ class Scope(BaseModel):
     setting: list[Setting]
 
 
-class Site:
+class Circumstances:
     """The settings a question is in. What it says itself outweighs the selected site."""
 
     def __init__(self, question: str, prefer: Sequence[str] = ()) -> None:

@@ -7,8 +7,8 @@ from ...law.library import Library
 from .citations import check_citations
 from .contradictions import find_contradictions
 from .draft import Draft
-from .ground import check_against_map
 from .judging import judge_all
+from .map_gaps import check_against_map
 from .progress import UNWATCHED, Progress
 from .results import STATUS_ORDER, About, Changes, Point, Review
 from .rules import phrases, plain, requirements

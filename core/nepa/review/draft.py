@@ -8,10 +8,10 @@ from itertools import groupby
 from typing import Literal
 
 from ...errors import InputError, TooLargeError
+from .draft_files import MAX_PAGES
 from .headings import UNNUMBERED, mark_headings, run_in_heading
 from .layout import Paragraph, paragraphs_of
 from .progress import UNWATCHED, Progress
-from .reading import MAX_PAGES
 from .rules import cue, plain, requirements
 from .sentence import Sentence, Setting
 from .subjects import (

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from math import exp
 
 from ...law.embedding import Embedder
-from ..uses import use_named, use_status
+from ..uses.table import use_named, use_status
 from .intent import has_no_table, is_sized
 from .meaning import NO_USE, Likeness, descriptions, rank_uses
 from .naming import Mention, refine

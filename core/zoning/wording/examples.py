@@ -9,7 +9,7 @@ import numpy as np
 
 from ...law.embedding import Embedder, Vectors
 from ..datafiles import read_toml
-from ..outbuildings import OUTBUILDINGS
+from ..dimensions.outbuildings import OUTBUILDINGS
 from .reading import QUESTION_WORDS, Reading
 from .sizes import BUILDINGS
 from .words import DISTRICT_MARK, base_form

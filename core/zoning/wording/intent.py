@@ -8,8 +8,8 @@ from typing import Literal
 
 from ...law.citation import find_citations
 from ..datafiles import read_toml
-from ..outbuildings import OUTBUILDINGS, SIZED
-from ..uses import LAKEFRONT
+from ..dimensions.outbuildings import OUTBUILDINGS, SIZED
+from ..uses.table import LAKEFRONT
 from .phrases import Phrase
 from .reading import Reading
 from .use_questions import HELPING_VERBS, HOW, about_a_use, is_limited

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Protocol, TypeVar
 
 from ..datafiles import read_toml
-from ..uses import all_uses
+from ..uses.table import all_uses
 from .words import DISTRICT_MARK, Word, base_form, mend, split_words
 
 LONGEST = 9  # words in a phrase

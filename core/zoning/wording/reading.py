@@ -6,7 +6,7 @@ from itertools import chain, pairwise, takewhile
 
 from ...geo.geocoding.addresses import find_address
 from ..districts import District
-from ..uses import use_named
+from ..uses.table import use_named
 from .codes import Code, take_codes
 from .naming import Mention, find_mentions, subjects
 from .phrases import Message, Phrase, scan

@@ -10,7 +10,7 @@ from typing import cast
 from ...law.citation import find_citations
 from ...law.embedding import Embedder
 from ...law.library import Library
-from ..outbuildings import OUTBUILDINGS
+from ..dimensions.outbuildings import OUTBUILDINGS
 from .described import settle_use
 from .examples import Odds, example_questions, odds_of, words_of
 from .intent import Intent, has_no_table, intent_of, is_sized

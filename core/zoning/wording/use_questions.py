@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..uses import use_status
+from ..uses.table import use_status
 from .reading import Reading
 
 HOW = {"how", "when", "who", "why"}

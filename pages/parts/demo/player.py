@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.agent.conversation import Conversation
 
-from ..desk import Desk
+from ..chat_state import ChatState
 from ..markup import show, tag
 from ..review.intake import submit_sample
 from ..review.view import review_view
@@ -21,7 +21,7 @@ PLAYING = "playing"  # its key in the session
 @dataclass
 class Playing:
     story: Story
-    desk: Desk
+    chat: ChatState
     step: int = -1
     # The site and the facts as the last step left them, whatever the presenter has asked since.
     bookmark: tuple[str | None, dict[str, Any]] | None = None
@@ -34,24 +34,24 @@ class Playing:
         if self.finished:  # A double click on the last Next.
             return
         if self.bookmark:
-            self.desk.select(self.bookmark[0])
-            self.desk.conversation.memory = self.bookmark[1]
+            self.chat.select(self.bookmark[0])
+            self.chat.conversation.memory = self.bookmark[1]
         self.step, self.bookmark = self.step + 1, None
         step = self.story.steps[self.step]
         if step.site:
-            self.desk.select(step.site)
+            self.chat.select(step.site)
         if step.question and step.submits_draft:
-            submit_sample(self.desk, step.question)
+            submit_sample(self.chat, step.question)
         elif step.question:
-            self.desk.send(step.question)
+            self.chat.send(step.question)
 
     def mark(self) -> None:
-        conversation = self.desk.conversation
+        conversation = self.chat.conversation
         self.bookmark = self.bookmark or (conversation.feature_id, deepcopy(conversation.memory))
 
 
 def start(story: Story, step: int = 0) -> None:
-    playing = Playing(story, Desk(Conversation(domain=story.domain, sample=True), "demo"))
+    playing = Playing(story, ChatState(Conversation(domain=story.domain, sample=True), "demo"))
     for _ in range(min(step + 1, len(story.steps))):
         playing.advance()
     st.session_state[PLAYING] = playing
@@ -88,7 +88,7 @@ def play(playing: Playing) -> None:
         )
         if not playing.finished:
             st.button("Next", on_click=playing.advance, type="primary")
-    (review_view if story.is_review else site_view)(playing.desk)
+    (review_view if story.is_review else site_view)(playing.chat)
     playing.mark()
     address = {"story": str(STORIES.index(story) + 1), "step": str(playing.step + 1)}
     if address != st.query_params.to_dict():

@@ -13,7 +13,7 @@ from core.shelf import Change, Source
 
 from .. import services, visitor
 from ..markup import label, show, tag
-from .reading import domain_choice
+from .browsing import domain_choice
 from .wording import DOMAINS, NOT_ALLOWED
 
 Changes = list[tuple[Change, Source]]

@@ -14,7 +14,7 @@ from core.geo.catalogue import Layer
 
 from .. import services
 from ..access import MAP_PASS
-from ..desk import Desk
+from ..chat_state import ChatState
 from .palette import LINES, PROPOSED, SELECTED, SEVERITIES, Swatch, parcel_legend
 
 # Bottom to top. Overlays lie over the broad sites and under the small ones, so all can be seen.
@@ -39,21 +39,21 @@ def overlays(atlas: Atlas) -> list[Layer]:
     return [layer for layer in atlas.layers if layer.role == "overlay" and layer.drawable]
 
 
-def shown_overlays(desk: Desk) -> list[str]:
-    wanted = SHOWN_AT_FIRST if desk.conversation.layers is None else desk.conversation.layers
-    return [layer.name for layer in overlays(desk.atlas) if layer.name in wanted]
+def shown_overlays(chat: ChatState) -> list[str]:
+    wanted = SHOWN_AT_FIRST if chat.conversation.layers is None else chat.conversation.layers
+    return [layer.name for layer in overlays(chat.atlas) if layer.name in wanted]
 
 
-def scene(desk: Desk) -> dict[str, Any]:
-    atlas, domain, feature = desk.atlas, desk.conversation.domain, desk.feature
+def scene(chat: ChatState) -> dict[str, Any]:
+    atlas, domain, feature = chat.atlas, chat.conversation.domain, chat.feature
     workspace = services.workspace()
-    answer = _answer_about_the_site(desk)
+    answer = _answer_about_the_site(chat)
     shading: dict[str, str] = answer.result.get("shading", {}) if answer else {}
     drawing = answer.ui_binding.geo_reference if answer else None
     parts = (drawing.get("properties") or {}).get("parts", []) if drawing else []
     # A lot is small, so an overlay's share of it shows nothing: the whole district is drawn.
     met = [part["properties"].get("layer") for part in parts if domain == "zoning"]
-    layers, legend = _layers(atlas, shown_overlays(desk) + met, shading)
+    layers, legend = _layers(atlas, shown_overlays(chat) + met, shading)
 
     site = feature.geometry if feature else None
     highlights = [_highlight(site, SELECTED)] if site else []
@@ -91,7 +91,7 @@ def scene(desk: Desk) -> dict[str, Any]:
         "focus": {
             "bounds": bounds,
             "occasion": str(bounds),
-            "move": bool(shading or (subject and site != subject) or _typed(desk)),
+            "move": bool(shading or (subject and site != subject) or _typed(chat)),
             "maxZoom": CLOSEST_ZOOM[domain],
         },
         "basemap": ("Plain" if atlas.is_sample else "Topo") if workspace.settings.live else None,
@@ -99,14 +99,14 @@ def scene(desk: Desk) -> dict[str, Any]:
     }
 
 
-def _typed(desk: Desk) -> bool:
+def _typed(chat: ChatState) -> bool:
     """The site was named, not clicked, so it may be out of view."""
-    return desk.conversation.feature_id not in (None, desk.clicked)
+    return chat.conversation.feature_id not in (None, chat.clicked)
 
 
-def _answer_about_the_site(desk: Desk) -> Briefing | None:
-    turns, index = desk.conversation.turns, -1 if desk.reopened is None else desk.reopened
-    current = turns and turns[index].feature_id == desk.conversation.feature_id
+def _answer_about_the_site(chat: ChatState) -> Briefing | None:
+    turns, index = chat.conversation.turns, -1 if chat.reopened is None else chat.reopened
+    current = turns and turns[index].feature_id == chat.conversation.feature_id
     return turns[index].briefing if current else None
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 from core.errors import SiteCiteError
 from core.geo.feature import Feature
 
-from ..desk import Desk
+from ..chat_state import ChatState
 from ..markup import label, show, table
 from ..screening import screening_tools
 from .scene import overlays, shown_overlays
@@ -14,8 +14,8 @@ SEARCH = {"zoning": "Address or tax key", "nepa": "Fire, sector or unit, by name
 MOST_CHOICES = 6
 
 
-def toolbar(desk: Desk) -> None:
-    domain = desk.conversation.domain
+def toolbar(chat: ChatState) -> None:
+    domain = chat.conversation.domain
     with st.container(horizontal=True, gap="xsmall", wrap=False, vertical_alignment="center"):
         st.text_input(
             SEARCH[domain],
@@ -24,59 +24,59 @@ def toolbar(desk: Desk) -> None:
             label_visibility="collapsed",
             icon=":material/search:",
             on_change=_search,
-            args=(desk, f"search_{domain}"),
+            args=(chat, f"search_{domain}"),
         )
         with st.popover("Layers", icon=":material/layers:"):
-            _layer_switches(desk)
+            _layer_switches(chat)
         if domain == "nepa":
-            screening_tools(desk)
+            screening_tools(chat)
     if choices := st.session_state.pop("search_choices", None):
         with st.container(horizontal=True, gap="xsmall"):
             for index, feature in enumerate(choices):
                 name = label(f"{feature.name} ({feature.id})")
                 st.button(
-                    name, f"choice_{index}", on_click=desk.select, args=(feature.id,), size="small"
+                    name, f"choice_{index}", on_click=chat.select, args=(feature.id,), size="small"
                 )
 
 
-def _search(desk: Desk, key: str) -> None:
+def _search(chat: ChatState, key: str) -> None:
     text, st.session_state[key] = st.session_state[key].strip()[:200], ""
     if not text:
         return
     try:
-        found, choices, message = _look_for(desk, text)
+        found, choices, message = _look_for(chat, text)
     except SiteCiteError as error:
         found, choices, message = None, [], str(error)
-    desk.clicked = None
+    chat.clicked = None
     if found:
-        desk.select(found.id)
+        chat.select(found.id)
     else:
-        desk.message, st.session_state["search_choices"] = message, choices[:MOST_CHOICES]
+        chat.message, st.session_state["search_choices"] = message, choices[:MOST_CHOICES]
 
 
-def _look_for(desk: Desk, text: str) -> tuple[Feature | None, list[Feature], str]:
-    if desk.conversation.domain == "zoning":
-        match = desk.atlas.geocode(text)
+def _look_for(chat: ChatState, text: str) -> tuple[Feature | None, list[Feature], str]:
+    if chat.conversation.domain == "zoning":
+        match = chat.atlas.geocode(text)
         return match.parcel if match.status == "found" else None, match.candidates, match.message
-    found = [exact] if (exact := desk.atlas.feature(text)) else desk.atlas.find(text)
+    found = [exact] if (exact := chat.atlas.feature(text)) else chat.atlas.find(text)
     if len(found) == 1:
         return found[0], [], ""
     several = "Several match. Choose one above the map."
     return None, found, several if found else f"Nothing on the map is called “{text}”."
 
 
-def _layer_switches(desk: Desk) -> None:
-    shown = shown_overlays(desk)
-    for layer in overlays(desk.atlas):
-        key = f"layer_{desk.conversation.id}_{layer.name}"
+def _layer_switches(chat: ChatState) -> None:
+    shown = shown_overlays(chat)
+    for layer in overlays(chat.atlas):
+        key = f"layer_{chat.conversation.id}_{layer.name}"
         st.toggle(
-            label(layer.title), layer.name in shown, key, on_change=_switch, args=(desk, layer.name)
+            label(layer.title), layer.name in shown, key, on_change=_switch, args=(chat, layer.name)
         )
-    rows = [[each.title, each.source, each.caveat] for each in desk.atlas.layers if each.local]
+    rows = [[each.title, each.source, each.caveat] for each in chat.atlas.layers if each.local]
     if rows:
         with st.expander("Where these come from", type="compact"):
             show(table("", ["Layer", "Source", "Caveat"], rows))
 
 
-def _switch(desk: Desk, name: str) -> None:
-    desk.show_layers(sorted(set(shown_overlays(desk)) ^ {name}))
+def _switch(chat: ChatState, name: str) -> None:
+    chat.show_layers(sorted(set(shown_overlays(chat)) ^ {name}))

@@ -16,7 +16,7 @@ from streamlit_folium import st_folium
 from core.briefing import ToolCall
 from core.errors import SiteCiteError
 
-from ..desk import Desk
+from ..chat_state import ChatState
 from .scene import scene
 
 CLICK_REACH = 9  # pixels around a click in which a point counts as hit
@@ -34,49 +34,49 @@ class _Show(folium.MacroElement):
         self.scene = b64encode(json.dumps(shown).encode()).decode()
 
 
-def map_view(desk: Desk) -> None:
+def map_view(chat: ChatState) -> None:
     # Any change to this map's script would remount it, so all that varies goes in the scene.
     base = folium.Map(tiles=None, prefer_canvas=True, zoom_snap=0.25)
     base.default_js = [("leaflet", "/map/leaflet/leaflet.js"), ("map", "/map/assets/map.js")]
     base.default_css = [("leaflet", "/map/leaflet/leaflet.css"), ("map", "/map/assets/map.css")]
-    key = f"map_{desk.conversation.domain}_{desk.conversation.sample}"
+    key = f"map_{chat.conversation.domain}_{chat.conversation.sample}"
     st_folium(
         base,
         key=key,
         height=560,
         use_container_width=True,
         returned_objects=[],
-        feature_group_to_add=folium.FeatureGroup().add_child(_Show(scene(desk))),
-        on_change=lambda: _on_report(desk, st.session_state[key]),
+        feature_group_to_add=folium.FeatureGroup().add_child(_Show(scene(chat))),
+        on_change=lambda: _on_report(chat, st.session_state[key]),
         render=False,
     )
 
 
-def _on_report(desk: Desk, report: dict[str, Any]) -> None:
+def _on_report(chat: ChatState, report: dict[str, Any]) -> None:
     if "boundary" in report:
-        desk.send("Screen the boundary I drew.", use_boundary(report["boundary"]))
+        chat.send("Screen the boundary I drew.", use_boundary(report["boundary"]))
     elif "click" in report:
         try:
-            _select_at(desk, report["click"]["lng"], report["click"]["lat"], report["zoom"])
+            _select_at(chat, report["click"]["lng"], report["click"]["lat"], report["zoom"])
         except SiteCiteError as error:
-            desk.message = str(error)
+            chat.message = str(error)
 
 
 def use_boundary(geometry: dict[str, Any]) -> ToolCall:
     return ToolCall(name="set_boundary", arguments={"geometry": geometry})
 
 
-def _select_at(desk: Desk, lon: float, lat: float, zoom: float) -> None:
-    atlas, zoning = desk.atlas, desk.conversation.domain == "zoning"
+def _select_at(chat: ChatState, lon: float, lat: float, zoom: float) -> None:
+    atlas, zoning = chat.atlas, chat.conversation.domain == "zoning"
     if found := atlas.at(lon, lat, tolerance=CLICK_REACH * 360 / 256 / 2**zoom):
-        desk.select(found[0].id)
-        desk.clicked = found[0].id
+        chat.select(found[0].id)
+        chat.clicked = found[0].id
     elif not zoning:
-        desk.message = (
+        chat.message = (
             "No fire is mapped at that point. Click inside a perimeter, or search by name."
         )
     elif atlas.inside_city(lon, lat) is False:
         place = "the sample's streets" if atlas.is_sample else "the City of Milwaukee"
-        desk.message = f"That point is outside {place}. SiteCite covers Milwaukee's zoning only."
+        chat.message = f"That point is outside {place}. SiteCite covers Milwaukee's zoning only."
     else:
-        desk.message = "No parcel is mapped at that point. Click inside a lot, or type an address."
+        chat.message = "No parcel is mapped at that point. Click inside a lot, or type an address."

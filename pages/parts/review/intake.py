@@ -9,40 +9,40 @@ from core.agent.planners.review import pasted_draft
 from core.agent.tools.review import PASTED, review_request
 from core.errors import InputError
 from core.nepa.review.checking import draft_id
-from core.nepa.review.reading import MAX_BYTES, MAX_PAGES, SUFFIXES, read_draft
+from core.nepa.review.draft_files import MAX_BYTES, MAX_PAGES, SUFFIXES, read_draft
 from core.nepa.review.rules import SAMPLE
 
-from ..desk import Desk
+from ..chat_state import ChatState
 
 FILE_TYPES = [suffix.lstrip(".") for suffix in SUFFIXES]
 MAX_MEGABYTES = MAX_BYTES // 2**20
 SAMPLE_QUESTION = "Does this adequately address watershed protection requirements?"
 
 
-def submit_text(desk: Desk, text: str, name: str, question: str | None) -> bool:
-    """Whether it was taken. If not, the desk's message says why."""
+def submit_text(chat: ChatState, text: str, name: str, question: str | None) -> bool:
+    """Whether it was taken. If not, the chat's message says why."""
     try:
-        desk.send(*review_request(text, name, question))
+        chat.send(*review_request(text, name, question))
     except InputError as error:
-        desk.message = str(error)
+        chat.message = str(error)
         return False
     return True
 
 
-def submit_file(desk: Desk, data: bytes, name: str, question: str | None) -> bool:
+def submit_file(chat: ChatState, data: bytes, name: str, question: str | None) -> bool:
     try:
         text = read_draft(data, name)
     except InputError as error:
-        desk.message = str(error)
+        chat.message = str(error)
         return False
     if PurePath(name).suffix.lower() == ".docx":
         # Only the text is stored, so the file itself is held while the browser tab is open.
         st.session_state["review_original"] = (draft_id(text), data)
-    return submit_text(desk, text, name, question)
+    return submit_text(chat, text, name, question)
 
 
-def submit_sample(desk: Desk, question: str | None = SAMPLE_QUESTION) -> None:
-    submit_text(desk, SAMPLE.read_text(encoding="utf-8"), "the Cedar Creek draft", question)
+def submit_sample(chat: ChatState, question: str | None = SAMPLE_QUESTION) -> None:
+    submit_text(chat, SAMPLE.read_text(encoding="utf-8"), "the Cedar Creek draft", question)
 
 
 def original_of(draft: str) -> bytes | None:
@@ -50,17 +50,17 @@ def original_of(draft: str) -> bytes | None:
     return held[1] if held and held[0] == draft else None
 
 
-def chat_input_with_draft(desk: Desk, placeholder: str, key: str) -> None:
+def chat_input_with_draft(chat: ChatState, placeholder: str, key: str) -> None:
     """A chat box that takes a draft too, attached or pasted whole."""
 
     def send() -> None:
         sent = st.session_state[key]
         if sent.files:
-            submit_file(desk, sent.files[0].getvalue(), sent.files[0].name, sent.text)
+            submit_file(chat, sent.files[0].getvalue(), sent.files[0].name, sent.text)
         elif len(sent.text) > MAX_QUESTION and (pasted := pasted_draft(sent.text)):
-            submit_text(desk, pasted["text"], PASTED, pasted["question"])
+            submit_text(chat, pasted["text"], PASTED, pasted["question"])
         else:
-            desk.send(sent.text)
+            chat.send(sent.text)
 
     st.chat_input(
         placeholder,
@@ -72,9 +72,9 @@ def chat_input_with_draft(desk: Desk, placeholder: str, key: str) -> None:
     )
 
 
-def intake_form(desk: Desk) -> bool:
+def intake_form(chat: ChatState) -> bool:
     """Draws the form. True when a draft has just been sent."""
-    key = f"{desk.conversation.id}_{len(desk.conversation.turns)}"
+    key = f"{chat.conversation.id}_{len(chat.conversation.turns)}"
     with st.form(f"intake_{key}", border=False, enter_to_submit=False):
         left, right = st.columns([3, 2])
         text = left.text_area("Paste a draft, or a part of one", height=230, key=f"text_{key}")
@@ -91,17 +91,17 @@ def intake_form(desk: Desk) -> bool:
             own = st.form_submit_button("Review the draft", type="primary")
             sample = st.form_submit_button("Try the Cedar Creek draft")
     if sample:
-        submit_sample(desk, question or SAMPLE_QUESTION)
+        submit_sample(chat, question or SAMPLE_QUESTION)
         return True
     if not own:
         return False
     if upload and text.strip():
-        desk.message = "There is both pasted text and a file. Clear one of them."
+        chat.message = "There is both pasted text and a file. Clear one of them."
     elif upload:
         with st.spinner("Reading the file", show_time=True):
-            return submit_file(desk, upload.getvalue(), upload.name, question)
+            return submit_file(chat, upload.getvalue(), upload.name, question)
     elif text.strip():
-        return submit_text(desk, text, PASTED, question)
+        return submit_text(chat, text, PASTED, question)
     else:
-        desk.message = "Paste a draft or choose a file first."
+        chat.message = "Paste a draft or choose a file first."
     return False

@@ -19,7 +19,7 @@ from core.nepa.review.scorecard import CAVEAT, scorecard
 from .. import services
 from ..attachments import download
 from ..card import confidence_bar
-from ..desk import Desk
+from ..chat_state import ChatState
 from ..markup import join, label, prose, scroll_to, show, tag
 from .findings import findings_view
 from .intake import intake_form, original_of, submit_sample
@@ -28,16 +28,16 @@ from .manuscript import manuscript_view
 __all__ = ["review_view", "submit_sample", "take_site"]
 
 
-def review_view(desk: Desk) -> None:
+def review_view(chat: ChatState) -> None:
     st.html(Path(__file__).with_name("style.css"))
-    _wait(desk)
-    turns = desk.conversation.turns
-    turns = turns if desk.reopened is None else turns[: desk.reopened + 1]
+    _wait(chat)
+    turns = chat.conversation.turns
+    turns = turns if chat.reopened is None else turns[: chat.reopened + 1]
     reviews = [turn for turn in turns if "findings" in turn.briefing.result]
     if turns and turns[-1].briefing.outcome == "failed":
-        desk.message = turns[-1].briefing.content.summary
+        chat.message = turns[-1].briefing.content.summary
     if reviews:
-        _review(desk, reviews)
+        _review(chat, reviews)
         return
     with st.container(horizontal_alignment="center"), st.container(width=1000):
         st.header("Draft Review", anchor=False)
@@ -45,13 +45,13 @@ def review_view(desk: Desk) -> None:
             "See a draft EA's gaps, outdated citations and contradictions, with the law for each."
         )
         show(tag("p", f"{purpose} {CAVEAT}"))
-        _intake(desk)
+        _intake(chat)
 
 
-def take_site(desk: Desk, chat: Desk) -> None:
+def take_site(chat: ChatState, fire_chat: ChatState) -> None:
     """Use the site, or the boundary, that is chosen in the Fire Recovery chat."""
-    mine, theirs = desk.conversation, chat.conversation
-    if desk.errands or desk.reopened is not None:
+    mine, theirs = chat.conversation, fire_chat.conversation
+    if chat.pending or chat.reopened is not None:
         return
     notes, outline = Notes.of(mine), Notes.of(theirs).outline
     declined = st.session_state.get("site_declined") == (theirs.feature_id, outline)
@@ -60,33 +60,33 @@ def take_site(desk: Desk, chat: Desk) -> None:
     mine.sample = theirs.sample
 
 
-def _decline_site(desk: Desk) -> None:
+def _decline_site(chat: ChatState) -> None:
     """Until another is chosen: the draft may be for a different project."""
-    conversation = desk.conversation
+    conversation = chat.conversation
     st.session_state["site_declined"] = (conversation.feature_id, Notes.of(conversation).outline)
 
 
-def _wait(desk: Desk) -> None:
+def _wait(chat: ChatState) -> None:
     slot = st.empty()
-    for errand in list(desk.errands):
-        while wait([errand.done], timeout=0.15).not_done:
-            share, stage = errand.progress
+    for awaited in list(chat.pending):
+        while wait([awaited.done], timeout=0.15).not_done:
+            share, stage = awaited.progress
             slot.progress(share, f"{stage}: {share:.0%} done")
         slot.empty()
-        desk.errands.remove(errand)
-        errand.done.result()
+        chat.pending.remove(awaited)
+        awaited.done.result()
 
 
-def _site_name(desk: Desk) -> str | None:
-    site = Notes.of(desk.conversation).site(desk.feature)
+def _site_name(chat: ChatState) -> str | None:
+    site = Notes.of(chat.conversation).site(chat.feature)
     return site.name if site else None
 
 
-def _intake(desk: Desk) -> None:
-    if intake_form(desk):
+def _intake(chat: ChatState) -> None:
+    if intake_form(chat):
         st.rerun()
-    _message(desk)
-    site, model = _site_name(desk), services.agent().model_name
+    _message(chat)
+    site, model = _site_name(chat), services.agent().model_name
     where = "No site is selected. Choose one in Fire Recovery to check the draft against the map."
     who = "No language model service sees the draft."
     if site:
@@ -97,30 +97,30 @@ def _intake(desk: Desk) -> None:
         who = f"Gemini ({model}) is on: passages of the draft are sent to Google."
     with st.container(horizontal=True, vertical_alignment="center"):
         show(tag("p", where, style="notice info"))
-        if site and st.button("Leave the map out", on_click=_decline_site, args=(desk,)):
+        if site and st.button("Leave the map out", on_click=_decline_site, args=(chat,)):
             st.rerun()
     show(tag("p", who, style="quiet"))
 
 
-def _message(desk: Desk) -> None:
-    if desk.message:
-        show(tag("div", desk.message, style="notice critical", role="alert"))
-        desk.message = ""
+def _message(chat: ChatState) -> None:
+    if chat.message:
+        show(tag("div", chat.message, style="notice critical", role="alert"))
+        chat.message = ""
 
 
 @st.dialog("Review a new version, or another draft", width="large")
-def _intake_dialog(desk: Desk) -> None:
-    _intake(desk)
+def _intake_dialog(chat: ChatState) -> None:
+    _intake(chat)
 
 
-def _ask(desk: Desk, question: str) -> None:
-    desk.send(question, ToolCall(name="review_draft", arguments={"question": question}))
+def _ask(chat: ChatState, question: str) -> None:
+    chat.send(question, ToolCall(name="review_draft", arguments={"question": question}))
 
 
-def _review(desk: Desk, reviews: list[Turn]) -> None:
+def _review(chat: ChatState, reviews: list[Turn]) -> None:
     briefing = reviews[-1].briefing
     review, key = Review.model_validate(briefing.result), briefing.event_id
-    text = Drafts.of(desk.conversation).text_of(review.draft.id)
+    text = Drafts.of(chat.conversation).text_of(review.draft.id)
     left, right = st.columns(2)
     with left.container(key="review_side", gap="xsmall"):
         with st.container(key="transcript", gap="xxsmall"):
@@ -128,14 +128,14 @@ def _review(desk: Desk, reviews: list[Turn]) -> None:
             entries = scorecard(review)
             chosen = findings_view(entries, opening_entry(review, reviews[-1].question), key)
             scroll_to("#review-answer", key)
-        _message(desk)
+        _message(chat)
         st.chat_input(
             "Ask about the draft",
             key="ask_review",
-            on_submit=lambda: _ask(desk, st.session_state["ask_review"]),
+            on_submit=lambda: _ask(chat, st.session_state["ask_review"]),
         )
     with right.container(key="draft_side", gap="xsmall"):
-        _toolbar(desk, briefing, review, text)
+        _toolbar(chat, briefing, review, text)
         occasion = f"{key}_{chosen.key if chosen else ''}"
         manuscript_view(review.draft.id, text, chosen.spots if chosen else [], occasion)
 
@@ -179,11 +179,11 @@ def _changes(changes: Changes | None) -> str:
     return tag("dl", *facts, style="facts") if facts else ""
 
 
-def _toolbar(desk: Desk, briefing: Briefing, review: Review, text: str | None) -> None:
+def _toolbar(chat: ChatState, briefing: Briefing, review: Review, text: str | None) -> None:
     stem, original = PurePath(review.draft.name).stem or "draft", original_of(review.draft.id)
     with st.container(horizontal=True, gap="xxsmall"):
         if st.button("New version", icon=":material/upload:", type="primary", size="small"):
-            _intake_dialog(desk)
+            _intake_dialog(chat)
         download(
             "Report", lambda: review_docx(briefing), f"{stem} review.docx", DOCX_TYPE, "report"
         )
@@ -197,11 +197,11 @@ def _toolbar(desk: Desk, briefing: Briefing, review: Review, text: str | None) -
         download("CSV", lambda: review_csv(briefing), f"{stem} review.csv", "text/csv", "csv")
         as_json = briefing.model_dump_json()
         download("JSON", as_json, f"{stem} review.json", "application/json", "json")
-        site = _site_name(desk)
+        site = _site_name(chat)
         if (
             site
             and site != review.draft.site
             and st.button(label(f"Check against {site}"), size="small")
         ):
-            _ask(desk, "What does the draft miss on the map?")
+            _ask(chat, "What does the draft miss on the map?")
             st.rerun()

@@ -10,9 +10,9 @@ from docx.oxml.ns import nsdecls
 
 from core.agent.tools.review import review_request
 from core.errors import InputError, TooLargeError
+from core.nepa.review.draft_files import MAX_BYTES, read_draft
 from core.nepa.review.exports import review_csv, review_docx
 from core.nepa.review.margins import copy_with_comments, with_comments
-from core.nepa.review.reading import MAX_BYTES, read_draft
 from core.nepa.review.results import Review
 
 

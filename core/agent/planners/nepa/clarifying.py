@@ -3,9 +3,9 @@
 from typing import Any
 
 from ....briefing import Action, Finding
-from ....nepa.next_steps import button
 from ....nepa.phrasing import amount, lower, quoted
 from ....nepa.project import ROADS
+from ....nepa.screening.next_steps import button
 from ....nepa.tables import categories, vocabulary
 from ...conversation import Conversation
 from .placing import WIDTH, Placing

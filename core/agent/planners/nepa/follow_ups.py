@@ -1,10 +1,10 @@
 """Questions about the screening itself, which the library cannot answer."""
 
 from ....briefing import Finding
-from ....nepa.alerts import badges
 from ....nepa.phrasing import lower
-from ....nepa.report import DOCUMENT, FASTER, TIMELINE
 from ....nepa.resources import STATED_AS
+from ....nepa.screening.alerts import badges
+from ....nepa.screening.report import DOCUMENT, FASTER, TIMELINE
 from ...conversation import Conversation
 from ...tools.nepa.notes import Notes
 from .reading import BRIEF, Reading

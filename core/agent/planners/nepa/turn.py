@@ -7,9 +7,9 @@ from ....geo.atlas import Atlas
 from ....geo.feature import Feature
 from ....law.citation import find_citations
 from ....nepa.citing import cite
-from ....nepa.next_steps import button
 from ....nepa.phrasing import quoted, work_named
 from ....nepa.project import ROADS, TEMPORARY_ROAD, parse_json
+from ....nepa.screening.next_steps import button
 from ....nepa.tables import process
 from ...planner import Plan
 from ...tool import Context

@@ -7,7 +7,7 @@ from ....briefing import Finding, ToolCall
 from ....zoning.comparing import agree, side_by_side
 from ....zoning.districts import District
 from ....zoning.overlays import on_site
-from ....zoning.site import Site
+from ....zoning.site import ZonedParcel
 from ....zoning.wording.reading import Reading
 from ....zoning.wording.sizes import Fields
 from ...planner import Plan
@@ -22,7 +22,7 @@ class Errand:
     context: Context
     reading: Reading
     notes: Notes
-    site: Site | None
+    site: ZonedParcel | None
     is_new: bool  # the message asks a question of its own
     is_inferred: bool = False  # its meaning was understood, though some words are not listed
 

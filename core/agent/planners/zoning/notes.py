@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, ValidationError
 
+from ....zoning.dimensions.outbuildings import OUTBUILDINGS
 from ....zoning.districts import District
-from ....zoning.outbuildings import OUTBUILDINGS
 from ....zoning.wording.intent import Intent, is_no_building
 from ....zoning.wording.naming import DRIVE_THROUGH, Mention, refine
 from ....zoning.wording.quantities import DWELLINGS

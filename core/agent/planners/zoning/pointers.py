@@ -5,7 +5,7 @@ from typing import Any
 from ....briefing import Finding
 from ....zoning.comparing import without_yes_or_no
 from ....zoning.datafiles import read_toml
-from ....zoning.outbuildings import OUTBUILDINGS
+from ....zoning.dimensions.outbuildings import OUTBUILDINGS
 from ....zoning.wording.reading import Reading
 from ....zoning.wording.words import split_words
 from ...planner import Plan

@@ -2,8 +2,8 @@
 
 from ....geo.atlas import Atlas
 from ....geo.feature import Feature
-from ....zoning.site import Site, site_of
-from ....zoning.uses import use_status
+from ....zoning.site import ZonedParcel, site_of
+from ....zoning.uses.table import use_status
 
 TIDS = "tax_incremental_districts"
 
@@ -36,7 +36,7 @@ def suggestions(feature: Feature | None, atlas: Atlas) -> list[str]:
     return ["What can I build here?", *fitting, _last_suggestion(site)]
 
 
-def _last_suggestion(site: Site) -> str:
+def _last_suggestion(site: ZonedParcel) -> str:
     """Offers the TIF question only where it can be answered, and without calling a service."""
     layer = next((each for each in site.atlas.layers if each.name == TIDS), None)
     held = site.atlas.frame(TIDS)

@@ -2,9 +2,9 @@
 
 from ....briefing import Finding
 from ....zoning.datafiles import read_toml
+from ....zoning.dimensions.outbuildings import SIZED
 from ....zoning.districts import District, all_districts
-from ....zoning.outbuildings import SIZED
-from ....zoning.uses import use_status
+from ....zoning.uses.table import use_status
 from ....zoning.wording.intent import footprint, is_no_building
 from ....zoning.wording.naming import DRIVE_THROUGH
 from ....zoning.wording.reading import building_for

@@ -1,11 +1,11 @@
 """Answering from the ordinance's text, and checking a doubtful table answer against it."""
 
 from ....briefing import Fact, Finding
-from ....zoning.conditions import standards_for
 from ....zoning.datafiles import read_toml
+from ....zoning.dimensions.outbuildings import OUTBUILDINGS
 from ....zoning.districts import District, all_districts
-from ....zoning.outbuildings import OUTBUILDINGS
-from ....zoning.uses import all_uses, use_named
+from ....zoning.uses.conditions import standards_for
+from ....zoning.uses.table import all_uses, use_named
 from ....zoning.wording.intent import asks_outbuilding_size, is_home_business
 from ....zoning.wording.reading import Reading, read
 from ...planner import Plan

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from ....briefing import Finding, ToolCall
-from ....zoning.outbuildings import OUTBUILDINGS
+from ....zoning.dimensions.outbuildings import OUTBUILDINGS
 from ....zoning.overlays import overlay_for
-from ....zoning.site import Site, site_of
-from ....zoning.uses import use_named
+from ....zoning.site import ZonedParcel, site_of
+from ....zoning.uses.table import use_named
 from ....zoning.wording.intent import asks_outbuilding_size
 from ....zoning.wording.reading import Reading, read
 from ....zoning.wording.sizes import impossible_size
@@ -100,7 +100,7 @@ def _answer(context: Context, reading: Reading, notes: Notes) -> Plan:
 
 
 def _understand(
-    context: Context, reading: Reading, notes: Notes, site: Site | None
+    context: Context, reading: Reading, notes: Notes, site: ZonedParcel | None
 ) -> Understanding:
     """The message's own meaning, unless the site or the project so far settles it."""
     mapped = [district for district, _ in site.districts] if site else []

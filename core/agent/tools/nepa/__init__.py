@@ -12,8 +12,6 @@ from ....errors import InputError
 from ....geo.catalogue import catalogue, slug
 from ....geo.feature import Feature
 from ....nepa import closures
-from ....nepa.comparison import snapshot
-from ....nepa.next_steps import button
 from ....nepa.phrasing import amount, capital, listed
 from ....nepa.project import (
     OTHER,
@@ -26,9 +24,11 @@ from ....nepa.project import (
     Project,
     parse_project,
 )
-from ....nepa.report import overlaps_report
 from ....nepa.resources import ROADLESS, STATED_AS, WILDERNESS, Survey
-from ....nepa.screening import screen
+from ....nepa.screening.comparison import snapshot
+from ....nepa.screening.next_steps import button
+from ....nepa.screening.pathway import screen
+from ....nepa.screening.report import overlaps_report
 from ....nepa.site import (
     Site,
     UnknownPlaceError,
@@ -290,7 +290,7 @@ class Document(BaseModel):
 def draft_document(context: Context, arguments: Document) -> Finding:
     """Write a first draft from the project's facts, with marked blanks for what is not known.
     Call screen_project first if the user has given new facts."""
-    from ....nepa.drafting import write_draft
+    from ....nepa.documents.drafting import write_draft
 
     notes = Notes.of(context.conversation)
     screening = with_usual_work(notes.site(context.feature), notes, context)

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from shapely.geometry import shape
 
 from ....geo.feature import Feature
-from ....nepa.comparison import Snapshot
 from ....nepa.project import Project
+from ....nepa.screening.comparison import Snapshot
 from ....nepa.site import Site, site_of
 from ....nepa.tables import SiteKind, vocabulary
 from ...conversation import Conversation

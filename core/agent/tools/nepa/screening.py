@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from ....briefing import Fact, Finding
-from ....nepa.alerts import alerts
-from ....nepa.comparison import compare, in_brief, is_decided, snapshot
-from ....nepa.next_steps import button
 from ....nepa.phrasing import capital, quoted, work_named
 from ....nepa.project import OTHER, Location, Project
-from ....nepa.report import overlaps_report, report
-from ....nepa.screening import Screening, screen
+from ....nepa.screening.alerts import alerts
+from ....nepa.screening.comparison import compare, in_brief, is_decided, snapshot
+from ....nepa.screening.next_steps import button
+from ....nepa.screening.pathway import Screening, screen
+from ....nepa.screening.report import overlaps_report, report
 from ....nepa.site import (
     Site,
     layer_title,

@@ -7,13 +7,15 @@ from shapely import Point
 
 from ....briefing import Finding
 from ....geo.feature import Feature
-from ....zoning import dimensions, overlays, parking, report
+from ....zoning import overlays, report
+from ....zoning.dimensions import lookup as dimensions
 from ....zoning.districts import District
-from ....zoning.fit import check_use_on, warn_of_small_lot, warn_of_unit_cap
+from ....zoning.parking import cars as parking
 from ....zoning.requests import Count, Credits, DimensionRequest, Occupancy, ParkingRequest, Size
-from ....zoning.site import Site, site_of
-from ....zoning.uses import use_named
-from ....zoning.where import where_is_allowed
+from ....zoning.site import ZonedParcel, site_of
+from ....zoning.uses.fit import check_use_on, warn_of_small_lot, warn_of_unit_cap
+from ....zoning.uses.table import use_named
+from ....zoning.uses.where import where_is_allowed
 from ...tool import Context, tool
 from .cards import for_district, one_use, say
 
@@ -123,7 +125,7 @@ def query_zoning_at_point(context: Context, arguments: Spot) -> Finding:
             return Finding(summary=summary or "No parcel is mapped there.", outcome="not_found")
         _select(context, parcels[0])
 
-    def rule(district: District, site: Site | None) -> Finding:
+    def rule(district: District, site: ZonedParcel | None) -> Finding:
         finding = report.describe(district, site, context.library)
         here = REPORT if site else f"What can I build in {district}?"
         if district.has_tables:
@@ -143,7 +145,7 @@ def check_use(context: Context, arguments: UseHere) -> Finding:
     if isinstance(use := one_use(arguments.use, context.library), Finding):
         return use
 
-    def rule(district: District, site: Site | None) -> Finding:
+    def rule(district: District, site: ZonedParcel | None) -> Finding:
         finding = check_use_on(site, use, district, context.library)
         lot_area = arguments.lot_area or (site.lot.get("lot_area") if site else None)
         warn_of_unit_cap(finding, district, arguments.units)
@@ -175,7 +177,7 @@ def calculate_parking(context: Context, arguments: Parking) -> Finding:
         occupancy.use = use
     credits = Credits(**arguments.model_dump(include=set(Credits.model_fields)))
 
-    def rule(district: District, site: Site | None) -> Finding:
+    def rule(district: District, site: ZonedParcel | None) -> Finding:
         request = ParkingRequest(uses=uses, credits=credits, focus=arguments.focus)
         if site and not parking.is_exempt(district):
             request.transit_eligible, request.transit_reason = site.transit()
@@ -206,7 +208,7 @@ def look_up_dimensions(context: Context, arguments: Dimensions) -> Finding:
     """
     given = arguments.model_dump(exclude={"district"}, exclude_none=True)
 
-    def rule(district: District, site: Site | None) -> Finding:
+    def rule(district: District, site: ZonedParcel | None) -> Finding:
         request = DimensionRequest(**(site.lot if site else {}) | given)
         finding = dimensions.look_up_dimension(request, district, context.library)
         if finding.outcome == "answered":
@@ -258,9 +260,9 @@ def where_allowed(context: Context, arguments: NamedUse) -> Finding:
     return where_is_allowed(use, context.atlas, context.library, arguments.units)
 
 
-def _select(context: Context, parcel: Feature) -> Site:
+def _select(context: Context, parcel: Feature) -> ZonedParcel:
     context.conversation.feature_id = parcel.id
-    return Site(parcel, context.atlas)
+    return ZonedParcel(parcel, context.atlas)
 
 
 TOOLS = (

@@ -9,13 +9,13 @@ from ....zoning.comparing import side_by_side
 from ....zoning.districts import District, base_districts
 from ....zoning.figures import listed
 from ....zoning.overlays import on_site
-from ....zoning.site import Site, site_of
-from ....zoning.uses import all_uses, use_named
+from ....zoning.site import ZonedParcel, site_of
+from ....zoning.uses.table import all_uses, use_named
 from ....zoning.wording.meaning import uses_like
 from ....zoning.wording.reading import read
 from ...tool import Context
 
-Rule = Callable[[District, Site | None], Finding]
+Rule = Callable[[District, ZonedParcel | None], Finding]
 WHICH_SITE = "Which property? Type its address, click it on the map, or give its zoning district."
 
 
@@ -48,7 +48,7 @@ def for_district(context: Context, typed: str | None, rule: Rule) -> Finding:
     return on_site(finding, site)
 
 
-def _for_named(typed: str, site: Site | None, rule: Rule) -> Finding:
+def _for_named(typed: str, site: ZonedParcel | None, rule: Rule) -> Finding:
     district = District.parse(typed)
     if district is None:
         return _no_such_district(typed)

@@ -1,0 +1,1 @@
+"""First drafts of the documents that a project needs."""

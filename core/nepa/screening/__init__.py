@@ -1,0 +1,1 @@
+"""What review a project needs, and the card that says so."""

@@ -1,0 +1,262 @@
+"""Deciding what review a project needs."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from ...geo.atlas import Atlas
+from ...geo.feature import Feature
+from ..phrasing import amount, capital, work_named
+from ..project import OTHER_WORK, ROADS, Project
+from ..resources import ROADLESS, STATED_AS, WILDERNESS, Survey
+from ..site import Site, fire_at, layer_title, survey
+from ..tables import Pathway, Rule, process, vocabulary
+from .exclusions import PAPERWORK, Setting, Verdict, cover, weigh
+
+AGREEMENT = 0.02  # stated and measured acres this close are the same figure
+HIDDEN_PROPERTIES = ("acres", "mapped", "state", "year", "discovered")
+
+
+@dataclass
+class Screening:
+    project: Project  # with the acres that were tested
+    site: Site | None
+    fire: Feature | None
+    survey: Survey
+    on_sample: bool = False
+    is_measured: bool = False  # the acres come from the map
+    verdicts: list[Verdict] = field(default_factory=list)
+    pathway: Pathway | None = None  # None while a deciding number is missing
+    relied_on: list[Verdict] = field(default_factory=list)
+    available_if: list[Verdict] = field(default_factory=list)
+    awaited: list[Verdict] = field(default_factory=list)  # would fit, given a number
+    assumptions: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def touches(self, layer: str) -> bool:
+        """By the map or by the user's word. For a fire, somewhere within its perimeter."""
+        return bool(self.survey.hits(layer)) or self.is_stated(layer)
+
+    def is_stated(self, layer: str) -> bool:
+        return bool(getattr(self.project, STATED_AS[layer])) if layer in STATED_AS else False
+
+    def is_inside(self, layer: str) -> bool:
+        mapped = self.site is not None and self.site.is_footprint and self.survey.hits(layer)
+        return bool(mapped) or self.is_stated(layer)
+
+    @property
+    def missing(self) -> list[str]:
+        if self.pathway is None and self.project.other_work:
+            return [OTHER_WORK]
+        return list(dict.fromkeys(fact for verdict in self.awaited for fact in verdict.missing))
+
+    @property
+    def eis_rule(self) -> Rule | None:
+        names = [work.needs_eis for work in self.project.work if work.needs_eis]
+        names += ["significant"] if self.project.significant_effects else []
+        return process().rules[names[0]] if names else None
+
+    @property
+    def forbidden_in_wilderness(self) -> list[str]:
+        project, known = self.project, vocabulary().actions
+        return [
+            action
+            for action in project.actions
+            if action == "road_construction"
+            or (
+                (known[action].sold if project.commercial is None else project.commercial)
+                and known[action].cuts_trees
+            )
+        ]
+
+    @property
+    def meets_roadless_rule(self) -> bool:
+        prohibited = any(work.cuts_trees or work.builds_road for work in self.project.work)
+        return prohibited and self.touches(ROADLESS)
+
+    @property
+    def fitting(self) -> list[Verdict]:
+        """Those relied on, then any others that fit. None, unless the whole project is covered."""
+        others = [v for v in self.verdicts if v.status == "fits" and not v.doubt]
+        if self.pathway != "CE":
+            return []
+        return [*self.relied_on, *(each for each in others if each not in self.relied_on)]
+
+    @property
+    def uncovered(self) -> list[str]:
+        open_to = [v for v in self.verdicts if v.status in ("fits", "needs_fact")]
+        return [a for a in self.project.actions if not any(a in v.covers for v in open_to)]
+
+    @property
+    def alternatives(self) -> list[Verdict]:
+        """Other categories on offer, each of which would cover all that is left."""
+        offered = (v for v in self.verdicts if v.status == "available_if" and self.available_if)
+        left = set(self.uncovered)
+        return [v for v in offered if v not in self.available_if and left <= set(v.covers)]
+
+    @property
+    def obstacles(self) -> list[Verdict]:
+        """For each action left uncovered, the failed category that was meant for it."""
+        failed = [verdict for verdict in self.verdicts if verdict.status == "fails"]
+        found: list[Verdict] = []
+        for action in self.uncovered if self.pathway == "EA" else ():
+            meant = [each for each in failed if action in each.category.covers]
+            # Thinning on 3,000 acres is nearer the cap of 2,800 than the cap of 70.
+            nearest = min(meant, key=lambda verdict: _distance(verdict, action), default=None)
+            offered = any(action in verdict.covers for verdict in self.available_if)
+            beside_the_point = nearest and (nearest.unconfirmed or _is_aside(nearest, action))
+            if nearest and nearest not in found and not (offered and beside_the_point):
+                found.append(nearest)
+        return found
+
+    @property
+    def document(self) -> Rule | None:
+        if self.pathway == "CE":
+            needed = (verdict.category.document for verdict in self.relied_on)
+            return process().documents[max(needed, key=PAPERWORK.index)]
+        return process().documents.get(self.pathway or "")
+
+    @property
+    def context(self) -> dict[str, str]:
+        """What other specialists have reported, from the site's attributes and the project's."""
+        attributes = self.site.properties if self.site else {}
+        given: dict[str, Any] = {
+            name: value
+            for name, value in attributes.items()
+            if name not in HIDDEN_PROPERTIES and not name.endswith("id")
+        } | self.project.upstream_context
+        return {
+            capital(name.replace("_", " ")): f"{value:,}" if type(value) is int else str(value)
+            for name, value in given.items()
+            if value not in (None, "")
+        }
+
+
+def screen(
+    project: Project,
+    site: Site | None,
+    atlas: Atlas,
+    *,
+    fire: Feature | None = None,
+    today: date | None = None,
+) -> Screening:
+    screening = Screening(project, site, fire or fire_at(site, atlas), Survey(survey(site, atlas)))
+    screening.on_sample = atlas.is_sample
+    if site:
+        screening.notices += site.notes
+        _settle_acres(screening, site)
+    if project.actions:
+        setting = _setting(screening, today or date.today())
+        screening.verdicts = weigh(screening.project, setting)
+        _decide(screening)
+        _check_months(screening, setting)
+        _list_assumptions(screening)
+    return screening
+
+
+def _settle_acres(screening: Screening, site: Site) -> None:
+    if not site.is_footprint:
+        return
+    stated, measured = screening.project.acres, site.acres
+    # A sector or unit may be treated in part. A boundary is the project itself.
+    if stated is None or (site.kind == "boundary" and measured > stated * (1 + 1e-3)):
+        screening.project = screening.project.model_copy(update={"acres": measured})
+        screening.is_measured = True
+    if stated is None:
+        if site.kind == "sector":
+            screening.assumptions.append(f"All of {site.name} is treated")
+        return
+    differs = abs(measured - stated) > AGREEMENT * stated or screening.is_measured
+    if differs and (site.kind != "sector" or stated > measured):
+        used = "measured" if screening.is_measured else "stated"
+        screening.notices.append(
+            f"{capital(site.name)} measures {amount(measured, 'acre')}, but "
+            f"{amount(stated, 'acre')} were stated. The {used} figure was tested."
+        )
+
+
+def _setting(screening: Screening, today: date) -> Setting:
+    project, site = screening.project, screening.site
+    confirmed = set(project.confirmed)
+    for name, eligibility in vocabulary().eligibilities.items():
+        largest = max(
+            (hit.acres or 0 for hit in screening.survey.hits(eligibility.layer)), default=0
+        )
+        if site and site.is_footprint and largest > site.acres / 2:
+            confirmed.add(name)
+            title = layer_title(eligibility.layer).lower()
+            if "fuel_break" in project.actions:
+                screening.notices.append(f"By the map, the site lies mainly in {title}.")
+    year = screening.fire.properties.get("year") if screening.fire else None
+    return Setting(
+        inside=frozenset(filter(screening.is_inside, (WILDERNESS, ROADLESS))),
+        clear_of=frozenset(screening.survey.layers("clear")),
+        confirmed=frozenset(confirmed),
+        after_fire=bool(screening.fire or project.location.fire_id)
+        or project.months_since_fire is not None
+        or "post_fire_rehabilitation" in project.actions,
+        fire_year=year,
+        months_at_least=(today.year - year - 1) * 12 + today.month if year else 0,
+    )
+
+
+def _decide(screening: Screening) -> None:
+    actions, verdicts = screening.project.actions, screening.verdicts
+    if screening.forbidden_in_wilderness and screening.is_inside(WILDERNESS):
+        screening.pathway = "barred"
+    elif screening.eis_rule:
+        screening.pathway = "EIS"
+    elif chosen := cover(actions, verdicts):
+        if not screening.project.other_work:  # which no category has been shown to cover
+            screening.pathway, screening.relied_on = "CE", chosen
+    elif chosen := cover(actions, verdicts, "needs_fact"):
+        screening.awaited = [verdict for verdict in chosen if verdict.missing]
+    else:
+        screening.pathway = "EA"
+        screening.available_if = cover(actions, verdicts, "available_if")
+
+
+def _check_months(screening: Screening, setting: Setting) -> None:
+    stated = screening.project.months_since_fire
+    limits = (limit for verdict in screening.relied_on for limit in verdict.category.limits)
+    matters = any("months_since_fire" in limit.facts for limit in limits)
+    if matters and stated is not None and stated < setting.months_at_least - 1:
+        screening.notices.append(
+            f"The map dates the fire to {setting.fire_year}, which is more than the "
+            f"{amount(stated, 'month')} stated. The stated figure was tested."
+        )
+
+
+def _list_assumptions(screening: Screening) -> None:
+    project, assumed = screening.project, screening.assumptions
+    if screening.pathway == "barred" and project.commercial is None:
+        if sold := [a for a in screening.forbidden_in_wilderness if a != "road_construction"]:
+            assumed.append(f"The {work_named(sold)} is commercial")
+    elif screening.pathway == "EA" and project.significant_effects is None:
+        assumed.append("No significant effect is already foreseen")
+    elif screening.pathway == "CE":
+        assumed += [text for verdict in screening.relied_on for text in verdict.assumptions]
+        unbuilt = [
+            kind
+            for kind in ("temporary", "permanent")
+            if getattr(project, f"{kind}_road_miles") is None
+            and ROADS[f"{kind}_road_miles"] not in project.actions
+        ]
+        if unbuilt and not all(work.is_plan for work in project.work):
+            assumed.append(f"No new {' or '.join(unbuilt)} road is built")
+        if project.herbicide:
+            assumed.append("The herbicide serves this work, and is not a treatment of its own")
+    cuts = any(work.cuts_trees for work in project.work) and project.commercial is None
+    if cuts and screening.pathway != "barred" and screening.is_inside(WILDERNESS):
+        assumed.append("The trees cut in wilderness are not sold, which would bar the work")
+    screening.assumptions = list(dict.fromkeys(assumed))
+
+
+def _is_aside(verdict: Verdict, action: str) -> bool:
+    """The category is not in force, or is mainly for other work."""
+    return verdict.category.status != "in_force" or verdict.category.covers[0] != action
+
+
+def _distance(verdict: Verdict, action: str) -> tuple[bool, int, float]:
+    over = max((each.value / each.limit.edge for each in verdict.excesses), default=0)
+    return (_is_aside(verdict, action), len(verdict.unconfirmed), over)

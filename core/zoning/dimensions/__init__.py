@@ -1,0 +1,1 @@
+"""Heights, setbacks, density and the other design standards."""

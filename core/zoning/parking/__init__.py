@@ -1,0 +1,1 @@
+"""How many car and bicycle spaces a use needs."""

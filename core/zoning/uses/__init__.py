@@ -1,0 +1,1 @@
+"""Which uses are allowed where, and what people call them."""

@@ -1,0 +1,152 @@
+"""One visitor's conversation on one page, and the answers being worked on."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from core.agent.conversation import Conversation
+from core.agent.events import Event
+from core.agent.hand_offs import add_hand_off
+from core.agent.loop import check_question
+from core.briefing import Action, Domain, ToolCall
+from core.errors import InputError, ServiceError, SiteCiteError
+from core.geo.atlas import Atlas
+from core.geo.feature import Feature
+from core.store.history import Place
+
+from . import services, visitor
+
+
+@dataclass
+class PendingAnswer:
+    """A message on its way to an answer."""
+
+    question: str
+    position: int  # of its turn in the conversation
+    events: list[Event] = field(default_factory=list)
+    done: Future[None] = field(default_factory=Future)
+    progress: tuple[float, str] = (0, "Starting")  # the share done, and the stage
+
+    def advance(self, share: float, stage: str) -> None:
+        self.progress = (share, stage)
+
+    def finishes_within(self, seconds: float) -> bool:
+        return bool(wait([self.done], timeout=seconds).done)
+
+    def follow(self) -> Iterator[Event]:
+        shown = 0
+        while not self.finishes_within(0.03) or shown < len(self.events):
+            fresh = self.events[shown:]
+            shown += len(fresh)
+            yield from fresh
+
+
+class ChatState:
+    def __init__(self, conversation: Conversation, place: Place) -> None:
+        self.place, self._owner = place, visitor.owner()
+        self.pending: list[PendingAnswer] = []
+        self.link: dict[str, str] | None = None  # what was last put in the address
+        # Any click stops the page's script. Answers run apart from it, in order, so none is lost.
+        self._worker = ThreadPoolExecutor(max_workers=1)
+        self.take_up(conversation)
+
+    @property
+    def atlas(self) -> Atlas:
+        return services.workspace().atlas(self.conversation.domain, sample=self.conversation.sample)
+
+    @property
+    def feature(self) -> Feature | None:
+        feature_id = self.conversation.feature_id
+        try:
+            return self.atlas.feature(feature_id) if feature_id else None
+        except ServiceError as error:  # The chat must still be drawn.
+            self.message = str(error)
+            return None
+
+    def take_up(self, conversation: Conversation, turn: int | None = None) -> None:
+        self.settle()
+        self.conversation, self.pending = conversation, []
+        self.reopened = turn  # an earlier turn to show in place of the last
+        self.message = ""  # above the chat box, until the next question or selection
+        self.clicked: str | None = None  # a site picked on the map is already in view
+        self.alerted = {r.content.summary for t in conversation.turns for r in t.briefing.related}
+
+    def start_over(self) -> None:
+        """A new conversation about the same site. The old one stays in the history."""
+        self.settle()
+        kept = self.conversation.model_dump(include={"domain", "feature_id", "layers"})
+        if self.conversation.sample:  # The sample's sites are not on the real map.
+            del kept["feature_id"]
+        self.take_up(Conversation(**kept))
+        self.save()
+
+    def send(self, question: str, call: ToolCall | None = None) -> None:
+        try:
+            check_question(question)
+        except InputError as error:
+            self.message = str(error)
+            return
+        position = self.pending[-1].position + 1 if self.pending else len(self.conversation.turns)
+        awaited, self.reopened, self.message = PendingAnswer(question, position), None, ""
+        awaited.done = self._worker.submit(self._answer, awaited, call)
+        self.pending.append(awaited)
+
+    def select(self, feature_id: str | None) -> None:
+        self.settle()
+        self.conversation.feature_id, self.message = feature_id, ""
+        self.save()
+
+    def reopen(self, turn: int) -> None:
+        """Show an earlier answer in full, in place of the last."""
+        self.settle()
+        self.reopened = turn
+
+    def show_layers(self, names: list[str]) -> None:
+        self.conversation.layers = names
+        self.save()
+
+    def hand_off(self, action: Action) -> None:
+        self.settle()
+        add_hand_off(self.conversation, action, self.feature)
+        self.message = f"Added to the hand-off list: {action.label}."
+        self.save()
+
+    def save(self) -> None:
+        self._worker.submit(services.history().save, self.conversation, self._owner, self.place)
+
+    def settle(self) -> None:
+        """Wait for the answers under way, which must not have the site changed beneath them."""
+        wait([awaited.done for awaited in self.pending])
+
+    def _answer(self, awaited: PendingAnswer, call: ToolCall | None) -> None:
+        events = services.agent().run(
+            self.conversation, awaited.question, call=call, progress=awaited.advance
+        )
+        for event in services.history().recording(
+            events, self.conversation, self._owner, self.place
+        ):
+            awaited.events.append(event)
+
+
+def open_chat(place: Place) -> ChatState:
+    """The page's chat, with the visitor's latest conversation there."""
+    chats: dict[Place, ChatState] = st.session_state.setdefault("chats", {})
+    if place not in chats:
+        domain: Domain = "zoning" if place == "zoning" else "nepa"
+        chat = ChatState(Conversation(domain=domain), place)
+        try:
+            chat.take_up(services.history().latest(visitor.owner(), place) or chat.conversation)
+        except SiteCiteError as error:
+            chat.message = str(error)
+        chats[place] = chat
+    return chats[place]
+
+
+def drop_conversation(conversation_id: str) -> None:
+    """Delete it from the history, and from any page that has it open."""
+    for chat in st.session_state.get("chats", {}).values():
+        if chat.conversation.id == conversation_id:
+            chat.start_over()
+    services.history().delete(conversation_id, visitor.owner())
