@@ -7,7 +7,7 @@ from pydantic import SecretStr
 from shapely.geometry import shape
 
 from core.errors import ServiceError
-from core.geo.services import calls
+from core.geo.services import background
 from core.geo.services.checks import check_services
 from core.geo.services.live import download
 from tests.servers.arcgis import (
@@ -188,11 +188,11 @@ def test_a_silent_service_costs_one_row_and_is_then_left_alone(
 ):
     atlas = atlas_of("nepa", online)
     atlas.overlaps(OWLS)
-    monkeypatch.setattr(calls, "PATIENCE_SECONDS", 2)
+    monkeypatch.setattr(background, "PATIENCE_SECONDS", 2)
     server.layer("wilderness").always = "hang"
     assert rows(atlas, square(FIRE), "wilderness") == [("not_checked", None)]
     asked = len(server.asked("Wilderness"))
-    monkeypatch.setattr(calls, "PATIENCE_SECONDS", 30)
+    monkeypatch.setattr(background, "PATIENCE_SECONDS", 30)
     assert rows(atlas, square(FIRE, 0.001), "roadless_areas") == [("clear", None)]
     assert len(server.asked("Wilderness")) == asked
 
