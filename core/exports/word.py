@@ -13,12 +13,6 @@ if TYPE_CHECKING:
 
 DOCX_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-MARKDOWN_SYNTAX = re.compile(r"([\\`*_\[\]<>|#!&~])")
-
-
-def escape_markdown(text: str) -> str:
-    """Outside text, made safe for one line or table cell of a Markdown document."""
-    return MARKDOWN_SYNTAX.sub(r"\\\1", " ".join(text.split()))
 
 
 def markdown_to_docx(markdown: str) -> bytes:

@@ -6,6 +6,7 @@ from ..briefing import Attachment, Fact, Finding, Table
 from ..geo.catalogue import slug
 from ..law.library import Library
 from ..law.summaries import bundled_summaries
+from ..text.markdown import escape_markdown as safe
 from .datafiles import read_toml
 from .dimensions.lookup import look_up_dimension
 from .districts import District
@@ -23,7 +24,6 @@ ALLOWED: dict[Status, str] = {
     "limited": "Limited (on conditions)",
     "special": "Special (board approval)",
 }
-_MARKUP = re.compile(r"[\\`*_\[\]<>|#$~&!]")
 
 
 def describe(district: District, site: ZonedParcel | None, library: Library) -> Finding:
@@ -99,20 +99,20 @@ def survey(
 def document(finding: Finding, *, sample: bool) -> Attachment:
     """The report as Markdown. Addresses and layer names come from outside, so all is escaped."""
     subject = finding.result.get("address") or finding.result.get("district") or "site"
-    blocks = [f"# Zoning report: {_plain(subject)}"]
+    blocks = [f"# Zoning report: {safe(subject)}"]
     if sample and "taxkey" in finding.result:
         blocks.append("**Sample data.** This lot comes from SiteCite's bundled sample.")
-    blocks.append(_plain(finding.summary))
-    blocks.append("\n".join(f"- **{_plain(f.label)}:** {_plain(f.value)}" for f in finding.facts))
-    blocks += ["\n".join(map(_plain, p.split("\n"))) for p in finding.detail.split("\n\n")]
+    blocks.append(safe(finding.summary))
+    blocks.append("\n".join(f"- **{safe(f.label)}:** {safe(f.value)}" for f in finding.facts))
+    blocks += ["\n".join(map(safe, p.split("\n"))) for p in finding.detail.split("\n\n")]
     for table in finding.tables:
         lines = [table.columns, ["---"] * len(table.columns), *table.rows]
-        blocks.append(f"## {_plain(table.title)}")
-        blocks.append("\n".join(f"| {' | '.join(map(_plain, line))} |" for line in lines))
+        blocks.append(f"## {safe(table.title)}")
+        blocks.append("\n".join(f"| {' | '.join(map(safe, line))} |" for line in lines))
     notes = [*finding.notices, "This is not a zoning determination. Confirm it with the City."]
-    blocks += ["## Notes", "\n".join(f"- {_plain(note)}" for note in dict.fromkeys(notes))]
+    blocks += ["## Notes", "\n".join(f"- {safe(note)}" for note in dict.fromkeys(notes))]
     sources = dict.fromkeys(f"{each.id} ({each.edition})" for each in finding.references)
-    blocks += ["## Sources", "\n".join(f"- {_plain(source)}" for source in sources)]
+    blocks += ["## Sources", "\n".join(f"- {safe(source)}" for source in sources)]
     return Attachment(
         title="Site report",
         filename=f"zoning-report-{slug(subject)}.md",
@@ -147,7 +147,3 @@ def _add_parking(sheet: Worksheet) -> None:
     columns = ["Use", "Least car spaces"]
     sheet.tables.append(Table(title="Parking for common uses", columns=columns, rows=rows))
     sheet.cite(NUMBER_OF_CARS)
-
-
-def _plain(text: str) -> str:
-    return _MARKUP.sub(lambda mark: f"\\{mark.group()}", " ".join(text.split()))

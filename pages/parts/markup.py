@@ -6,12 +6,12 @@ from itertools import groupby
 import streamlit as st
 from markupsafe import Markup
 
-PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
+from core.text.markdown import escape_markdown
 
 
 def label(text: str) -> str:
     """For a widget's label or an alert, which Streamlit reads as Markdown, and `$…$` as maths."""
-    return PUNCTUATION.sub(r"\\\1", " ".join(text.split()))
+    return escape_markdown(text, every_mark=True)
 
 
 def tag(name: str, *children: str, style: str = "", **attributes: object) -> Markup:

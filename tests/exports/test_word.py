@@ -4,7 +4,8 @@ import docx
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.exports.word import escape_markdown, markdown_to_docx
+from core.exports.word import markdown_to_docx
+from core.text.markdown import escape_markdown
 
 
 def opened(markdown):

@@ -7,10 +7,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...briefing import Attachment, Finding
 from ...errors import ServiceError
-from ...exports.word import escape_markdown
 from ...geo.catalogue import slug
 from ...law.library import Library
 from ...law.prose_model import ProseModel
+from ...text.markdown import escape_markdown
 from ..citing import cite, cited
 from ..phrasing import amount, capital, work_named
 from ..project import ROADS

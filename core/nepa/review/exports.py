@@ -5,8 +5,8 @@ from io import StringIO
 
 from ...briefing import Briefing
 from ...exports.text import SAMPLE_NOTE, describe, printable
-from ...exports.word import escape_markdown as safe
 from ...exports.word import markdown_to_docx
+from ...text.markdown import escape_markdown as safe
 from .results import Review
 from .scorecard import Entry, scorecard
 
