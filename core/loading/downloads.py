@@ -11,6 +11,7 @@ from urllib.parse import urljoin, urlsplit
 import httpx
 
 from ..errors import ServiceError
+from ..retrying import with_retries
 from ..settings import Settings
 
 USER_AGENT = "SiteCite (downloads public law and map data at a user's request)"
@@ -129,12 +130,11 @@ class Downloader:
     ) -> Download:
         """With `site`, such as usda.gov, a redirect may not leave that site."""
         path, limit = self.folder / name, limit or MAX_BYTES
-        for pause in PAUSES if self._retry and not once else ():
-            try:
-                return self._attempt(url, path, limit, site=site)
-            except PassingError:
-                time.sleep(pause)
-        return self._attempt(url, path, limit, site=site)
+        return with_retries(
+            lambda: self._attempt(url, path, limit, site=site),
+            PAUSES if self._retry and not once else (),
+            lambda error: isinstance(error, PassingError),
+        )
 
     def _attempt(
         self, url: str, path: Path, limit: int, *, enough: bool = False, site: str = ""

@@ -2,12 +2,12 @@
 
 import logging
 import os
-import time
 from collections.abc import Sequence
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self
 
 from ...errors import ServiceError
+from ...retrying import with_retries
 
 if TYPE_CHECKING:
     from google.genai import Client, types
@@ -70,7 +70,7 @@ class Gemini:
         return _content(self._request(contents, config))
 
     def _request(
-        self, contents: Sequence[Any], config: dict[str, Any], *, retry: bool = True
+        self, contents: Sequence[Any], config: dict[str, Any]
     ) -> "types.GenerateContentResponse":
         from google.genai import errors, types
 
@@ -82,14 +82,15 @@ class Gemini:
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
         )
         try:
-            response = client.models.generate_content(
-                model=self.model, contents=list(contents), config=settings
+            # The SDK's own retries would repeat a time-out too, and double the wait.
+            response = with_retries(
+                lambda: client.models.generate_content(
+                    model=self.model, contents=list(contents), config=settings
+                ),
+                [RETRY_AFTER],
+                lambda error: isinstance(error, errors.APIError) and error.code in RETRIED,
             )
         except Exception as error:
-            # The SDK's own retries would repeat a time-out too, and double the wait.
-            if retry and isinstance(error, errors.APIError) and error.code in RETRIED:
-                time.sleep(RETRY_AFTER)
-                return self._request(contents, config, retry=False)
             raise ServiceError(self._explain(error)) from None
         log.info("Gemini replied as %s", response.model_version)
         return response

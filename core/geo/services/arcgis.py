@@ -16,6 +16,7 @@ from pyproj.exceptions import CRSError
 from shapely.errors import ShapelyError
 
 from ...errors import ServiceError
+from ...retrying import with_retries
 from ...settings import Settings
 from ..catalogue import Bounds, Service
 from ..columns import PERSONAL, plain_name
@@ -228,16 +229,17 @@ class ArcGIS:
             raise ServiceError(f"{host_of(url)} sent an unexpected reply: {cause}.") from None
 
     def _retrying(self, attempt: Callable[[], Result]) -> Result:
-        for pause in self._pauses:
-            try:
-                return attempt()
-            except OverloadedError:
-                time.sleep(pause)
-            except RateLimitedError as error:
-                if error.seconds > LONGEST_PAUSE:
-                    raise
-                time.sleep(error.seconds)
-        return attempt()
+        return with_retries(attempt, self._pauses, _may_pass, _asked_pause)
+
+
+def _may_pass(error: BaseException) -> bool:
+    if isinstance(error, RateLimitedError):
+        return error.seconds <= LONGEST_PAUSE
+    return isinstance(error, OverloadedError)
+
+
+def _asked_pause(error: BaseException) -> float | None:
+    return error.seconds if isinstance(error, RateLimitedError) else None
 
 
 def _parsed(body: bytes, url: str) -> Json:
