@@ -1,6 +1,7 @@
 """A number in figures or in words: 3,000, .25, 1 1/2, 3k, "four and a half thousand"."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -46,6 +47,13 @@ class Number(Span):
 def next_number(text: str, position: int = 0) -> Number | None:
     """The first number at or after a position."""
     return _number(match) if (match := _NUMBER.search(text, position)) else None
+
+
+def numbers(text: str) -> Iterator[Number]:
+    position = 0
+    while number := next_number(text, position):
+        yield number
+        position = number.end
 
 
 def number_at(text: str, position: int) -> Number | None:

@@ -91,6 +91,22 @@ def find_quantities(text: str) -> list[Quantity]:
     return _without_overlaps(found)
 
 
+def single_quantities(text: str) -> list[Quantity]:
+    """Every date, and every number with its own unit: "unit 7" gives one, and "40x120" two."""
+    found = [Quantity(d.start, d.end, Fraction(d.day.toordinal()), DATE) for d in find_dates(text)]
+    text, position = blank(text, [*found]), 0
+    while number := next_number(text, position):
+        found.append(_with_unit(number, text))
+        position = found[-1].end
+    return _without_overlaps(found)
+
+
+def unit_at(text: str, position: int) -> tuple[str, int] | None:
+    """The unit that a number ending here would have, and where the unit ends."""
+    after = _UNIT_AFTER.match(text, position)
+    return (after.lastgroup or "", after.end()) if after else None
+
+
 def _is_name(name: re.Match[str]) -> bool:
     """In "temp road 2 miles" the number has a unit, and so is not the road's."""
     if not (name["named"] or name["numbered"]):

@@ -15,6 +15,23 @@ _MONTHS = "jan|feb|mar|apr|aug|sept?|oct|nov|dec"
 _SHORTENED = re.compile(rf"(?<![a-z])(?:{_CLOSERS}|{_MONTHS})$", re.IGNORECASE)
 _REACH = 8  # characters; longer than any abbreviation
 
+_PRINTED_BREAK = re.compile(r"[.?!][\"”’')\]]*(?= [\"“(\[]?[A-Z\d§])")
+# In print these come before a name or a number: "St. Joe", "90 Fed. Reg. 10610", "et al. 2005".
+_BEFORE_A_NAME = re.compile(
+    rf"(?<![\w-])(?:(?i:{_OPENERS}|{_MONTHS})|[a-z]|[Nn]os?|al|pp"
+    r"|Alt|Ave?|Blvd|Dept|Exec|Fed|Fig|Inc|Pub|Reg|St|Stat)$"
+)
+_INITIAL = re.compile(r"(?<![\w-])[A-Z]$")
+# "Alternative B." and "Appendices A and C." end with a name, and "Jane Q." with an initial.
+_LETTERED = re.compile(
+    r"\b(?:alt(?:ernative|\.)?|appendix|area|attachment|class|exhibit|figure|map|option|segment"
+    r"|site|table|type|unit|zone|[A-Z],? (?:and|or|through|to)) [A-Z]$",
+    re.IGNORECASE,
+)
+_FIRST_WORD = re.compile(r" (?:The|This|These|There|It|An?|In|No) ")
+_LIST_MARKER = re.compile(r"\(?\w{1,2}")
+_LABEL_REACH = 16
+
 
 def sentences(text: str) -> Iterator[Span]:
     start = 0
@@ -27,6 +44,26 @@ def sentences(text: str) -> Iterator[Span]:
         start = found.end()
     if text[start:].strip():
         yield Span(start, len(text))
+
+
+def printed_sentences(line: str) -> Iterator[Span]:
+    """For one paragraph of edited prose, singly spaced, where no sentence opens in lower case."""
+    start = 0
+    for stop in _PRINTED_BREAK.finditer(line):
+        if stop[0] != "." or not _is_abbreviation(line, stop.start()):
+            yield Span(start, stop.end())
+            start = stop.end() + 1
+    if start < len(line):
+        yield Span(start, len(line))
+
+
+def _is_abbreviation(line: str, stop: int) -> bool:
+    reach = max(stop - _LABEL_REACH, 0)
+    if _LIST_MARKER.fullmatch(line, 0, stop):
+        return True
+    if _INITIAL.search(line, reach, stop):
+        return not (_LETTERED.search(line, reach, stop) or _FIRST_WORD.match(line, stop + 1))
+    return bool(_BEFORE_A_NAME.search(line, reach, stop))
 
 
 def _runs_on(text: str, stop: re.Match[str]) -> bool:

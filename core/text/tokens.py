@@ -7,6 +7,7 @@ from dataclasses import dataclass
 # A mark stays inside a word only in "don't", "3,000", "1b.4" and "U.S.C".
 _JOIN = r"['’]|(?<=\d)[.,](?=\d)|(?<=\d[a-z])\.(?=\d)|(?<=\b[A-Za-z])\.(?=[A-Za-z]\b)"
 _WORD = re.compile(rf"[^\W_]+(?:(?:{_JOIN})[^\W_]+)*")
+_COMPOUND = re.compile(rf"{_WORD.pattern}(?:-{_WORD.pattern})*")
 _LOOK_ALIKES = str.maketrans("⁄‐‑–−ıİ", "/----iI")
 
 
@@ -37,6 +38,11 @@ def plain(text: str) -> str:
 
 def tokens(text: str) -> list[Token]:
     return [Token(*word.span(), word[0]) for word in _WORD.finditer(text)]
+
+
+def compounds(text: str) -> list[Token]:
+    """As `tokens`, but "drive-thru" is one."""
+    return [Token(*word.span(), word[0]) for word in _COMPOUND.finditer(text)]
 
 
 def words(text: str) -> list[str]:

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.text.dates import find_dates
-from core.text.quantities import find_quantities
+from core.text.quantities import find_quantities, single_quantities, unit_at
 from core.text.tokens import plain
 
 # One value, then the ways people write it.
@@ -98,3 +98,13 @@ def test_quantities_lie_in_order_inside_any_text(text):
     edges = [edge for each in find_quantities(text) for edge in (each.start, each.end)]
     assert edges == sorted(edges)
     assert all(0 <= edge <= len(text) for edge in edges)
+
+
+def test_single_quantities_joins_nothing_and_keeps_names():
+    found = single_quantities("unit 7 is 40x120 ft")
+    assert [(each.value, each.unit) for each in found] == [(7, ""), (40, ""), (120, "ft")]
+
+
+def test_the_unit_after_a_word():
+    assert unit_at("no parking spaces", 2) == ("space", 17)
+    assert unit_at("no parking", 2) is None

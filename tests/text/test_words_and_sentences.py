@@ -1,8 +1,8 @@
 import pytest
 
-from core.text.sentences import sentences
+from core.text.sentences import printed_sentences, sentences
 from core.text.spelling import mend, singular
-from core.text.tokens import tokens, words
+from core.text.tokens import compounds, tokens, words
 
 
 def test_marks_stay_inside_a_word_only_where_they_belong():
@@ -13,6 +13,7 @@ def test_marks_stay_inside_a_word_only_where_they_belong():
 def test_a_token_knows_its_place():
     text = "  a drive-thru"
     assert [text[each.start : each.end] for each in tokens(text)] == ["a", "drive", "thru"]
+    assert [each.text for each in compounds(text)] == ["a", "drive-thru"]
 
 
 @pytest.mark.parametrize(
@@ -27,6 +28,20 @@ def test_sentences(parts):
     for gap in (" ", "\n"):
         text = gap.join(parts)
         assert [text[each.start : each.end] for each in sentences(text)] == parts
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["1. We chose Alternative B.", "Jane Q. Public of the U.S. Forest Service agreed."],
+        ["Pinus spp. grow by the St. Joe (Lee et al. 2005).", "See 90 Fed. Reg. 10610."],
+        ["See s. 295-403-2-a.", "“Is it 40 ft. wide?”", "[Ask.]", "12 N. Water St. is."],
+        ["It is the largest in the U.S.", "The rest are small"],
+    ],
+)
+def test_printed_sentences(parts):
+    text = " ".join(parts)
+    assert [text[each.start : each.end] for each in printed_sentences(text)] == parts
 
 
 @pytest.mark.parametrize(
