@@ -1,3 +1,4 @@
+from datetime import date
 from fractions import Fraction
 
 import pytest
@@ -21,7 +22,6 @@ def read(text):
         ("two hundred and fifty acres", [(250, "acre")]),
         ("Two thousand eight hundred acres", [(2800, "acre")]),
         ("a dozen off-street parking spaces", [(12, "space")]),
-        ("three (3) years", [(3, ""), (3, "year")]),
         ("half a mile, ½ mile, one-half mile, 1/2 mile, .5 mi", [(Fraction(1, 2), "mile")] * 5),
         ("2½ miles or two and a half miles", [(Fraction(5, 2), "mile")] * 2),
         ("two-thirds", [(Fraction(2, 3), "")]),
@@ -32,8 +32,13 @@ def read(text):
         ("no more than 5 spaces", [(5, "space")]),
         ("No, no one needs one of those", []),
         ("one space", [(1, "space")]),
+        ("by March 15 in unit 7, 20 to 30 feet", [(15, ""), (7, ""), (20, ""), (30, "ft")]),
+        ('it says "up to 45" or “up to 60”', [(45, ""), (60, "")]),
         ("295-403-2-a, 50 C.F.R. § 402.14(b)(1), section 106, RT4 and NW-4", []),
-        ("July 3, 2025; 3 July 2025; 2025-07-03; 7/3/2025", [(20250703, "date")] * 4),
+        (
+            "July 3, 2025; 3 July 2025; 2025-07-03; 7/3/2025",
+            [(date(2025, 7, 3).toordinal(), "date")] * 4,
+        ),
         ("１２ spaces, 1\u200b3 spaces", [(12, "space"), (13, "space")]),
     ],
 )
@@ -54,6 +59,11 @@ def test_figures_are_read_however_they_are_written(text, expected):
         ("412.4 acres", "about 412 acres", True),
         ("412.4 acres", "412 acres", False),
         ("412.4 acres", "about 400 acres", False),
+        ("three (3) years", "3 years", True),
+        ("$412.40", "about $412", True),
+        ("0.9 miles", "about 1/2 mile", False),
+        ("144 square inches", "144 square feet", False),
+        ("30 minutes", "30 hours", False),
         ("see 295-403-2", "403", False),
         ("on 2025-07-03", "in 2025", True),
         ("on 2025-07-03", "March 7, 2025", False),

@@ -7,8 +7,10 @@ from functools import cached_property
 from ...briefing import Finding, Reference
 from ...law.citation import Citation, find_citations
 from ...law.library import Library
+from ...text.sentences import printed_sentences
+from ...text.tokens import plain
 from .evidence import ID, Evidence, Ledger
-from .figures import CODE, LABEL, Figures, find_figures, plain, without_citations
+from .figures import CODE, LABEL, Figures, find_figures, without_citations
 from .quotations import QUOTED, is_quoted_from, words_of
 from .support import is_supported, states_a_rule
 from .verdicts import contradicts, has_verdict
@@ -29,11 +31,6 @@ UNSUPPORTED = "it makes a claim that the evidence does not support"
 TOO_LONG = "the text ran past the length limit"
 
 MARKER = re.compile(rf" ?[\[(]{ID.pattern}(?:[,;] ?{ID.pattern})*[\])]| ?\b{ID.pattern}")
-SENTENCE_END = re.compile(rf"[.!?][\"”’)]?(?:{MARKER.pattern})*(?= [\"“(]?[A-Z\d§])")
-ABBREVIATION = re.compile(
-    r"(?:(?<![\w-])(?:[A-Za-z]|sq|sec|ch|sub|par|No|St|Ave?|Blvd|Dr|Mt|Fed|Reg|Pub|Stat|Wis|vs|approx)"
-    r"|\b(?:Jan|Feb|Aug|Sept?|Oct|Nov|Dec))$"
-)
 WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S*\w|\b[\w-]{1,63}\.(?:com|org|net|gov|io)\b")
 AS_HISTORY = re.compile(
     r"(?<!not )(?<!not been )(?<!never )\b(?:removed|rescinded|repealed|revoked|superseded|"
@@ -112,12 +109,10 @@ def _lines(paragraph: str) -> list[tuple[str, str]]:
 def _sentences(line: str) -> list[str]:
     whole = [match.span() for match in QUOTED.finditer(line)]
     whole += [(mention.start, mention.end) for mention in find_citations(line)]
-    cuts = [
-        stop.end()
-        for stop in SENTENCE_END.finditer(line)
-        if not any(start < stop.end() < end for start, end in whole)
-        and not (stop[0] == "." and ABBREVIATION.search(line[: stop.start()][-12:]))
-    ]
+    # Read as closing brackets, the ids after a full stop stay with the sentence before them.
+    masked = MARKER.sub(lambda marker: ")" * len(marker[0]), line)
+    ends = [sentence.end for sentence in printed_sentences(masked)][:-1]
+    cuts = [cut for cut in ends if not any(start < cut < end for start, end in whole)]
     return [line[a:b].strip() for a, b in zip([0, *cuts], [*cuts, len(line)], strict=True)]
 
 

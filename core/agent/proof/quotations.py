@@ -2,7 +2,7 @@
 
 import re
 
-from .figures import plain
+from ...text.tokens import plain, tokens
 
 # An apostrophe is not a quotation mark: "the owner's lot", "owners' lots".
 QUOTED = re.compile(
@@ -12,10 +12,14 @@ ELLIPSIS = re.compile(r"\[?(?:…|\. ?\. ?\.)\]?")
 MAX_GAP = 40  # words that an ellipsis may stand for
 # Leaving one of these out can turn a rule into its opposite.
 TURNING = {"no", "not", "never", "nor", "except", "unless", "only", "without"}
+# These signs change what a figure means, so they count as words, or as part of one.
+SIGN = re.compile(r"[%$]|(?<=\d)/(?=\d)")
+SIGN_NAMES = {"%": " percentsign ", "$": " dollarsign ", "/": "over"}
 
 
 def words_of(text: str) -> list[str]:
-    return re.findall(r"\d+(?:[.,/]\d+)*|[^\W\d]+|[%$]", plain(text).lower())
+    text = SIGN.sub(lambda sign: SIGN_NAMES[sign[0]], plain(text).lower().replace("’", "'"))
+    return [token.text for token in tokens(text)]
 
 
 def is_quoted_from(quotation: str, source: str) -> bool:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from ...text.sentences import sentences
+from ...text.tokens import words
 from .figures import find_figures, without_citations
 from .verdicts import FORBIDDEN, NEGATION
 
@@ -25,7 +27,8 @@ FILLER = (
     "about also apply applies because before both cannot code could does each from have here into "
     "just least likely many means more most much must need needed needs only other rule rules says "
     "shall should since some still such than that their them then there therefore these they this "
-    "those under what when where which while will with would your"
+    "those under what when where which while will with would your "
+    "cant dont isnt wont youd youll youre youve"
 )
 
 
@@ -46,7 +49,8 @@ def is_supported(sentence: str, sources: list[str], said: str, *, cited: bool) -
     restated = [
         statement
         for source in sources
-        for statement in re.split(r"(?<=[.;])\s|\n", source)
+        for span in sentences(source)
+        for statement in source[span.start : span.end].split("; ")
         if len(wanted & _stems(statement)) >= SHARE_RESTATED * len(wanted)
     ]
     return not restated or any(_denies(each) == _denies(sentence) for each in restated)
@@ -58,5 +62,5 @@ def _denies(text: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _stems(text: str) -> frozenset[str]:
-    words = set(re.findall(r"[a-z]{4,}", text.lower())) - set(FILLER.split())
-    return frozenset(word.removesuffix("s")[:5] for word in words)
+    main = {word for word in words(text) if len(word) > 3 and word.isalpha()} - set(FILLER.split())
+    return frozenset(word.removesuffix("s")[:5] for word in main)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...briefing import Finding
+from ...text.tokens import tokens
 from .figures import RATE, Figure, find_figures
 
 SPACES = ("min_spaces", "max_spaces", "bike_long", "bike_short")
@@ -134,10 +135,10 @@ def _against_use(sentence: str, status: str) -> bool:
 
 def _against_districts(sentence: str, statuses: dict[str, str]) -> bool:
     return any(
-        _against_use(part, statuses[code])
+        _against_use(part, statuses[code.text])
         for part in re.split(r";|\bbut\b", sentence)
-        for code in re.findall(r"\w+", part)
-        if code in statuses
+        for code in tokens(part)
+        if code.text in statuses
     )
 
 
