@@ -4,6 +4,7 @@ from hashlib import sha256
 
 from ...briefing import Overlap
 from ...law.library import Library
+from ...text.tokens import words
 from .citations import check_citations
 from .contradictions import find_contradictions
 from .draft import Draft
@@ -95,8 +96,8 @@ def is_revision(earlier: str, later: str) -> bool:
     """Whether two texts are versions of one draft: they share runs of words."""
 
     def runs(text: str) -> set[int]:
-        words = text[:400_000].lower().split()
-        return set(map(hash, zip(words, words[1:], words[2:], words[3:], strict=False)))
+        each = words(text[:400_000])
+        return set(map(hash, zip(each, each[1:], each[2:], each[3:], strict=False)))
 
     one, other = runs(earlier), runs(later)
     return len(one & other) > min(len(one), len(other)) / 4

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from itertools import combinations
 
+from ...text.tokens import compounds
 from .draft import Draft
 from .judging import spot
-from .measures import FIGURE, Figure, Measure, figures_in
+from .measures import Figure, Measure, figures_in
 from .results import Contradiction, Stated
 from .rules import quantities
 from .sentence import Sentence
@@ -22,10 +23,10 @@ def find_contradictions(draft: Draft) -> list[Contradiction]:
     given: Counter[tuple[str, float]] = Counter()
     several = any(each.has("third_alternative") for each in draft.sentences)
     for sentence in draft.sentences:
-        if not FIGURE.search(sentence.words) or sentence.has("contents"):
+        if sentence.has("contents") or not (figures := list(figures_in(sentence))):
             continue
         named = ALTERNATIVE.findall(sentence.words) or ALTERNATIVE.findall(sentence.headings.words)
-        for figure in figures_in(sentence):
+        for figure in figures:
             measure = figure.measure
             given[measure.unit, figure.value] += 1
             kinds = measure.kinds | set(named[-1:] if several else ())
@@ -53,7 +54,7 @@ def _as_printed(subject: str, figure: Figure) -> str:
     """The draft's own word for a stem."""
     if subject in quantities().things or subject in quantities().acts:
         return subject
-    words = (word.strip(".,;:()") for word in figure.sentence.words.split())
+    words = (token.text for token in compounds(figure.sentence.words))
     return next((word for word in words if word.startswith(subject)), subject)
 
 

@@ -8,6 +8,8 @@ from itertools import groupby
 from typing import Literal
 
 from ...errors import InputError, TooLargeError
+from ...text.sentences import printed_sentences
+from ...text.tokens import Span
 from .draft_files import MAX_PAGES
 from .headings import UNNUMBERED, mark_headings, run_in_heading
 from .layout import Paragraph, paragraphs_of
@@ -25,11 +27,6 @@ from .subjects import (
 
 MAX_CHARACTERS = 8_000 * MAX_PAGES
 LONGEST_SENTENCE = 1200  # characters; text with no full stops is cut into pieces of this size
-STOP = re.compile(r"[.?!][\"”’')\]]{0,2} (?=[\"“(\[]?[A-Z\d])")
-ABBREVIATION = re.compile(
-    r"(?:\b(?:[A-Z]\.[A-Z]|[A-Z]\. [A-Z]|[Nn]os?|Mr|Ms|Dr|St|Mt|[Ss]ec|[Cc]h|Fed|Reg|Exec|Dept|Inc"
-    r"|approx|al|vs?|e\.g|i\.e|pp?|Fig|Alt|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|^\(?\w{1,2})$"
-)
 BRACKETS = re.compile(r"\[[^\[\]]{0,900}\]|<[^<>]{3,400}>|\{[^{}]{2,400}\}")
 NOT_A_NOTE = re.compile(
     r"\[(?:[\d, -]+|sic|[A-Z]{2,7}s?|[^\]]{0,40}\b(?:19|20)\d\d\w?|\d+ [CUF].*)\]"
@@ -188,18 +185,12 @@ def _notes(text: str) -> list[tuple[int, int]]:
 
 
 def _spans(text: str, whole: bool) -> Iterator[tuple[int, int]]:
-    stops = [
-        stop.end()
-        for stop in (() if whole else STOP.finditer(text))
-        if not ABBREVIATION.search(text, max(stop.start() - 8, 0), stop.start())
-    ]
-    start = 0
-    for end in [*stops, len(text) + 1]:
-        while end - start > LONGEST_SENTENCE:
+    for span in [Span(0, len(text))] if whole else printed_sentences(text):
+        start = span.start
+        while span.end - start >= LONGEST_SENTENCE:
             cut = text.rfind(" ", start + 1, start + LONGEST_SENTENCE)
             cut = cut if cut > 0 else start + LONGEST_SENTENCE - 1
             yield start, cut
             start = cut + (text[cut] == " ")
-        if start < end - 1:
-            yield start, end - 1
-        start = end
+        if start < span.end:
+            yield start, span.end

@@ -4,12 +4,13 @@ import re
 from itertools import groupby
 
 from ...briefing import Overlap
+from ...text.tokens import words
 from ..phrasing import listed
 from ..site import layer_title
 from .draft import Draft
 from .judging import spot
 from .results import Point
-from .rules import plain, requirements
+from .rules import requirements
 from .sentence import Sentence
 
 
@@ -50,5 +51,5 @@ def check_against_map(draft: Draft, site: str, overlaps: list[Overlap]) -> list[
 
 def _names(sentences: list[Sentence], name: str) -> bool:
     """ "Spotted owl" names the northern spotted owl; "Salmon, Chinook" is "Chinook salmon"."""
-    words = re.findall(r"[a-z]+", re.split(r"[(\[]", plain(name))[0])[-2:]
-    return any(all(word in each.words for word in words) for each in sentences)
+    last = [word for word in words(re.split(r"[(\[]", name)[0]) if word.isalpha()][-2:]
+    return any(all(word in each.words for word in last) for each in sentences)

@@ -7,16 +7,16 @@ from functools import cache, lru_cache
 
 import Stemmer
 
-from .rules import NUMBER_WORDS, phrases, plain, quantities
+from ...text.numbers import PARTS, SCALES, Number, numbers
+from ...text.tokens import compounds
+from .rules import phrases, plain, quantities
 from .sentence import Sentence
 
-WORDS = dict(zip(NUMBER_WORDS.split(), [*range(1, 20), *range(20, 100, 10)], strict=True))
-SPELLED = rf"(?:(?:{'|'.join(list(WORDS)[19:])})[- ])?(?:{'|'.join(WORDS)})"
-FIGURE = re.compile(
-    r"(?<![\w.,/$-])(?:\d{1,3}(?:,\d{3}){1,3}"
-    r"|(?!(?:19|20)\d\d (?!ac))\d{1,9})(?:\.\d{1,4})?(?![\d/])"
-    rf"|(?<![\w-])(?:{SPELLED}(?: hundred(?:(?: and)? {SPELLED})?)?(?: thousand)?|a dozen)\b"
-)
+# Alone, these give no amount: "several hundred acres", "the fourth season".
+INEXACT = {f"{word}{plural}" for word in (*SCALES, *PARTS) for plural in ("", "s")}
+JOINED = re.compile(r"[\w.,/$-]")  # before a number, it makes it part of a name, range or price
+YEAR = re.compile(r"(?:19|20)\d\d (?!ac)")
+IN_FIGURES = re.compile(r" \((\d+)\)")
 CLAUSE_END = re.compile(r"[;:()]|, | (?:and|but|while|plus|or|so|because) |\.{3,}")
 # In "salvage on 465 acres would cut fuel to 20 tons per acre", the rate is not the figure's.
 PREDICATE = re.compile(
@@ -27,9 +27,6 @@ HEDGE = re.compile(rf"(?:\b(?:{ROUGH}|up to|no more than|a total of|an estimated
 NO_AMOUNT = re.compile(
     r"(?:(?:\d|between \S+) ?(?:to|-|and|or)|\b(?:unit|road|trail|table|map|figure|alternative"
     r"|section|chapter|area|route|highway|order|part|cfr|page)s?) ?$"
-)
-SPELLED_TWICE = re.compile(
-    r"\b[a-z-]{3,14}(?:teen|ty|one|two|ee|our|ive|ix|en|ht|ine|lve) \((\d+)\)"
 )
 PLACE = re.compile(
     r" (?:in|on|along|at|within|near|across|above|below|beside|around|under|outside) (?:the )?"
@@ -73,19 +70,19 @@ class Figure:
 
 def figures_in(sentence: Sentence) -> Iterator[Figure]:
     text = _row_as_phrase(sentence) if sentence.has("row") else sentence.text
-    text = SPELLED_TWICE.sub(r"\1", text)
+    text = _written_once(text)
     # "Temporary road: 2 miles" and "thinning (300 acres)" are one clause.
     text = re.sub(r"(?<=[a-z])(?::| \() ?(?=(?:about )?\d)", " of ", text)
     words, table, act = plain(text), quantities(), ""
-    for number in FIGURE.finditer(words):
-        lead = words[max(number.start() - REACH, 0) : number.start()]
-        if NO_AMOUNT.search(lead[-30:]) or not (found := _unit(words, number.end())):
+    for number in _amounts(words):
+        lead = words[max(number.start - REACH, 0) : number.start]
+        if NO_AMOUNT.search(lead[-30:]) or not (found := _unit(words, number.end)):
             continue
         unit, modifiers, end = found
         before = CLAUSE_END.split(lead)[-1]
         rest = CLAUSE_END.split(words[end : end + REACH])[0]
         after = PREDICATE.split(rest)[0]
-        extent = phrases(table.not_part).sub("", f"{before}{words[number.start() : end]}{after}")
+        extent = phrases(table.not_part).sub("", f"{before}{words[number.start : end]}{after}")
         is_part = phrases(table.part).search(extent) or re.match("of |within ", words)
         if is_part or re.match(r" of (?:the|this|that|these|those) (?!proposed|new|temp)", after):
             continue
@@ -93,19 +90,46 @@ def figures_in(sentence: Sentence) -> Iterator[Figure]:
         before = _apposed(HEDGE.sub("", lead), words[end : end + REACH]) or before
         # What stands before the last figure belongs to that one.
         before = re.split(r"\d[\d,.]* \w+(?: of \w+)?", before)[-1] if act else before
-        adjective = words[number.end()] == "-"
+        adjective = words[number.end] == "-"
         printed = text[end : end + len(after)]
         measure = _measure(unit, modifiers, HEDGE.sub("", before), printed, adjective, act)
         act = measure.act
         yield Figure(
-            _value(number[0]),
+            float(number.value),
             measure,
-            text[number.start() : end],
+            text[number.start : end],
             rough=bool(re.search(f"{ROUGH} ?$", lead[-20:])),
             total=bool(phrases(table.whole).search(before + rest)),
             restricted=bool(re.match(" (?:with|that|nearest|closest|next to) ", rest)),
             sentence=sentence,
         )
+
+
+def _written_once(text: str) -> str:
+    """ "Three (3) miles" as "3 miles"."""
+    for number in reversed(list(numbers(text))) if IN_FIGURES.search(text) else ():
+        if text[number.start].isalpha() and (again := IN_FIGURES.match(text, number.end)):
+            text = text[: number.start] + again[1] + text[again.end() :]
+    return text
+
+
+def _amounts(words: str) -> Iterator[Number]:
+    """The numbers that may say how much of something there is."""
+    for number in numbers(words):
+        start, written = number.start, words[number.start : number.end]
+        if (
+            written in INEXACT
+            or YEAR.match(words, start)
+            or (start and JOINED.match(words[start - 1]))
+        ):
+            continue
+        scale = written.rpartition(" ")[2]
+        at = number.end - len(scale)
+        # In "3 million board feet", the unit is a million board feet.
+        if scale in SCALES and _any_of(tuple(quantities().units.values())).match(words, at):
+            yield Number(start, at - 1, number.value / SCALES[scale])
+        else:
+            yield number
 
 
 def _apposed(lead: str, rest: str) -> str:
@@ -186,11 +210,14 @@ def _any_of(listings: tuple[str, ...]) -> re.Pattern[str]:
 
 def _noun_phrase(words: str) -> list[str]:
     phrase: list[str] = []
-    for word in re.findall(r"[a-z][a-z'-]*|[^a-z ]", words)[:5]:
+    end = 0
+    for token in compounds(words)[:5]:
+        word, after_a_mark = token.text, words[end : token.start].strip(" '")
         is_verb = phrase and (is_word("sizes", word) or word.endswith("ed"))
-        if not word[0].isalpha() or is_word("function", word) or is_verb:
+        if after_a_mark or not word[0].isalpha() or is_word("function", word) or is_verb:
             break
         phrase.append(word)
+        end = token.end
     return phrase
 
 
@@ -243,16 +270,6 @@ def _telling(words: list[str]) -> list[str]:
 @lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
     return str(Stemmer.Stemmer("english").stemWord(word))  # A stemmer is not for two threads.
-
-
-def _value(number: str) -> float:
-    value = 0.0
-    for part in re.split("[- ]", number.replace(",", "")):
-        if part in ("hundred", "thousand"):
-            value *= 100 if part == "hundred" else 1000
-        elif part not in ("a", "and"):
-            value += 12 if part == "dozen" else WORDS.get(part) or float(part)
-    return value
 
 
 def _row_as_phrase(sentence: Sentence) -> str:

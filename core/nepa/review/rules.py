@@ -9,17 +9,12 @@ from pydantic import ValidationError, field_validator
 
 from ...errors import InputError
 from ...settings import DATA
+from ...text.numbers import WORDS
 from ..tables import Row
 
 FOLDER = DATA / "nepa" / "review"
 SAMPLE = FOLDER / "cedar-creek-draft.md"
-NUMBER_WORDS = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
-)
-NUMBER = (
-    rf"(?:\d[\d,.]{{0,12}}|{NUMBER_WORDS.replace(' ', '|')}|half an?|a quarter|a third|a dozen)"
-)
+NUMBER = rf"(?:\d[\d,.]{{0,12}}|{'|'.join(WORDS)}|half an?|a quarter|a third|a dozen)"  # a cue's #
 
 
 class Way(Row):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cache
 
+from ...text.tokens import words
 from .rules import cue, wording
 
 # These take a sentence out of the evidence, unless a condition says `any`.
@@ -75,6 +76,5 @@ def _empty_words() -> frozenset[str]:
     return frozenset(word[:6] for word in wording().empty_words.split())
 
 
-def _word_starts(words: str) -> list[str]:
-    spaced = "".join(letter if letter.isalpha() else " " for letter in words)
-    return [word[:6] for word in spaced.split() if len(word) > 3]
+def _word_starts(text: str) -> list[str]:
+    return [word[:6] for word in words(text) if len(word) > 3 and word.isalpha()]
