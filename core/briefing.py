@@ -10,6 +10,8 @@ from uuid import uuid4
 
 from pydantic import BaseModel, Field, JsonValue
 
+from .results import Result
+
 Domain = Literal["zoning", "nepa"]
 Outcome = Literal["answered", "needs_input", "not_found", "failed"]
 BriefingType = Literal["insight", "alert", "action_required", "status_update"]
@@ -160,13 +162,15 @@ class Finding(Content):
     """What a rule, a search or a tool found: a briefing before ids and confidence are added."""
 
     outcome: Outcome = "answered"
-    result: dict[str, Any] = {}  # JSON values only
+    result: Result = Result()
     references: list[Reference] = []  # best first
     steps: list[str] = []  # what was really done, arithmetic included
     # These are measured by whoever read the question. Relevance defaults to the best reference's.
     relevance: float | None = None
     specificity: float = 1.0
     understanding: float = 1.0
+    # The reader's own chance that all it read for this answer is right, before calibration.
+    reading_chance: float = 1.0
     type: BriefingType = "insight"
     severity: Severity = "info"
     target: Target = "panel_inject"

@@ -7,9 +7,11 @@ import re
 import sys
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from core.reader.labels import SET, STATED, labels_of
+from core.text.tokens import Span, plain
 
 FOLDER = Path(__file__).parent / "examples"
 MARK = re.compile(r"\[([^\[\]|{}]+)\|(\w+)(?:/(\w+))?\]| ?\{([\w ]+)\}")
@@ -35,9 +37,14 @@ class Example:
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
 
+    @property
+    def spans(self) -> list[tuple[Piece, Span]]:
+        ends = accumulate(len(piece.text) for piece in self.pieces)
+        return [(p, Span(end - len(p.text), end)) for p, end in zip(self.pieces, ends, strict=True)]
+
 
 def parse(line: str, domain: str) -> Example:
-    marked, pieces, at = line.removeprefix("~").strip(), [], 0
+    marked, pieces, at = plain(line).removeprefix("~").strip(), [], 0
     for mark in MARK.finditer(marked):
         pieces += [Piece(marked[at : mark.start()]), _piece(mark, domain)]
         at = mark.end()

@@ -3,25 +3,55 @@
 from ..briefing import (
     LOW_CONFIDENCE,
     SOURCE_AGENTS,
+    Action,
     Briefing,
     Content,
     Finding,
     ProofLayer,
+    ToolCall,
     UiBinding,
 )
+from ..reader.calibration import calibrated
 from .confidence import confidence, measure
 from .tool import Context
+
+CONFIRM = "confirm_facts"
+PROVISIONAL = "This is provisional until you confirm the facts it rests on."
+MOST_WHILE_PROVISIONAL = 0.74
 
 
 def compose(finding: Finding, context: Context, planner: str) -> Briefing:
     turns = context.conversation.turns
+    finding = _with_understanding(finding, context)
     briefing = _briefing(finding, context, planner, turns[-1].briefing.event_id if turns else None)
     briefing.related = [
         _briefing(raised, context, planner, briefing.event_id) for raised in finding.related
     ]
-    if briefing.outcome == "answered" and briefing.proof_layer.confidence < LOW_CONFIDENCE:
+    is_low = briefing.outcome == "answered" and briefing.proof_layer.confidence < LOW_CONFIDENCE
+    if is_low and not finding.result.get("provisional"):
         briefing.related.append(_low_confidence_alert(briefing, context))
     return briefing
+
+
+def _with_understanding(finding: Finding, context: Context) -> Finding:
+    """A verdict on facts that may have been misread is provisional until they are confirmed."""
+    domain = context.conversation.domain
+    chance = calibrated(finding.reading_chance, domain)
+    finding = finding.model_copy(update={"understanding": min(finding.understanding, chance)})
+    is_doubtful = chance < LOW_CONFIDENCE or not all(fact.sure for fact in finding.understood)
+    if not (is_doubtful and finding.understood and finding.outcome == "answered"):
+        return finding
+    confirm = Action(
+        action_id=CONFIRM,
+        label="Confirm these facts",
+        target_agent=SOURCE_AGENTS[domain],
+        call=ToolCall(name="edit_sheet", arguments={"confirm": True}),
+    )
+    finding.understanding = min(finding.understanding, MOST_WHILE_PROVISIONAL)
+    finding.summary += f" {PROVISIONAL}"
+    finding.result = finding.result | {"provisional": True}
+    finding.suggested_actions = [confirm, *finding.suggested_actions]
+    return finding
 
 
 def _briefing(finding: Finding, context: Context, planner: str, parent: str | None) -> Briefing:
@@ -42,7 +72,7 @@ def _briefing(finding: Finding, context: Context, planner: str, parent: str | No
             reasoning_chain=finding.steps,
         ),
         outcome=finding.outcome,
-        result=finding.result,
+        result=dict(finding.result),
         planner=planner,
         sample=context.atlas.is_sample,
     )

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ..briefing import SOURCE_AGENTS, Action, Briefing, Domain, Finding, ToolCall
 from ..errors import InputError, ServiceError, SiteCiteError, TooLargeError
+from .builtin import planner as builtin_planner
 from .compose import compose
 from .conversation import Conversation, Turn
 from .events import Event, briefing_of
@@ -15,14 +16,13 @@ from .gemini import planner as gemini_planner
 from .gemini.client import Gemini
 from .gemini.prose import GeminiProse
 from .planner import Plan, Thought
-from .registry import BUILT_IN
 from .rounds import call_tools, copy_state, failure, restore_state
 from .tool import Context
 from .workspace import Workspace
 
 MAX_QUESTION = 4_000
 MAX_STEPS = 8
-REHEARSAL = "What would the rules be for a workshop?"  # read by each planner, never answered
+REHEARSAL = "Can I open a kite rigging loft?"  # read in each domain, never answered
 THOUGHT_INTERVAL = 0.5  # seconds
 # Text pasted from a listing or from Word has no-break and zero-width spaces in it.
 PASTED_SPACES = str.maketrans("\u00a0\u2009\u202f", "   ", "\u200b\ufeff\u00ad\0")
@@ -41,12 +41,13 @@ class Agent:
         return self.gemini.model if self.gemini else None
 
     def warm(self) -> None:
-        """Load the indexes, wording and model client before the first question. Nothing is sent."""
+        """Load the indexes, reader and model client before the first question. Nothing is sent."""
         library = self.workspace.library
-        for domain, planner in BUILT_IN.items():
+        for domain in SOURCE_AGENTS:
             library.warm(domain)
             atlas = self.workspace.atlas(domain, sample=True)
-            next(planner(Context(REHEARSAL, Conversation(domain=domain), library, atlas)), None)
+            rehearsal = Context(REHEARSAL, Conversation(domain=domain), library, atlas)
+            next(builtin_planner.plan(rehearsal), None)
         if self.gemini:
             with suppress(ServiceError):  # The first question meets it again, and shows it.
                 self.gemini.warm()
@@ -116,7 +117,7 @@ def _spaced(events: Iterator[Event]) -> Iterator[Event]:
 def _with_gemini(gemini: Gemini, context: Context) -> Generator[Event, None, tuple[Finding, str]]:
     """Gemini's answer or, whatever goes wrong, the built-in planner's from the same start."""
     conversation = context.conversation
-    before = copy_state(conversation)
+    before, context = copy_state(conversation), replace(context, editor="model")
     try:
         return (yield from follow(gemini_planner.plan(gemini, context), context)), "Gemini"
     except SiteCiteError as error:
@@ -142,8 +143,9 @@ def _with_gemini(gemini: Gemini, context: Context) -> Generator[Event, None, tup
 
 
 def _without_gemini(context: Context, call: ToolCall | None) -> Generator[Event, None, Finding]:
+    context = replace(context, editor="form" if call else "reader")
     try:
-        plan = _just(call) if call else BUILT_IN[context.conversation.domain](context)
+        plan = _just(call) if call else builtin_planner.plan(context)
         return (yield from follow(plan, context))
     except Exception as error:
         return failure(error)

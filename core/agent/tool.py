@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import cleandoc
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_type_hints
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,6 +15,8 @@ from ..law.library import Library
 from ..law.prose_model import ProseModel
 from .conversation import Conversation
 
+Editor = Literal["reader", "model", "form"]
+
 
 @dataclass
 class Context:
@@ -25,6 +27,7 @@ class Context:
     library: Library
     atlas: Atlas
     model: ProseModel | None = None  # None with no credentials
+    editor: Editor = "form"  # who gives the tools their arguments
     progress: Callable[[float, str], None] | None = None  # told the share done, and the stage
 
     @property

@@ -2,7 +2,7 @@
 
 import re
 
-from ..briefing import Briefing, Reference
+from ..briefing import Briefing, Content, Reference
 
 # Escape sequences in a document or a feature's name must not reach a terminal.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -22,6 +22,7 @@ def briefing_text(briefing: Briefing) -> str:
     content, proof = briefing.content, briefing.proof_layer
     blocks = [
         content.summary,
+        _read_back(content),
         "\n".join(f"{fact.label}: {fact.value}" for fact in content.facts),
         content.detail,
         *(
@@ -35,6 +36,15 @@ def briefing_text(briefing: Briefing) -> str:
         f"Confidence: {proof.confidence:.0%}" if briefing.outcome == "answered" else "",
     ]
     return printable("\n\n".join(block for block in blocks if block))
+
+
+def _read_back(content: Content) -> str:
+    facts = [
+        f"{fact.label}: {fact.shown} ({fact.source}{'' if fact.sure else ', to confirm'})"
+        for fact in content.understood
+    ]
+    lines = {"Understood": facts, "Set aside": content.set_aside}
+    return "\n".join(f"{title}: {'; '.join(items)}" for title, items in lines.items() if items)
 
 
 def describe(reference: Reference, *, status: bool = True) -> str:

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Collection
+from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -23,6 +24,8 @@ from .tables import Work, vocabulary
 
 MAX_BYTES = 100_000_000  # room for a boundary of a million vertices
 MAX_CONTEXT = 20_000  # characters
+MOST_UNITS = 500
+ACRES_PER_MILE_AND_FOOT = 5_280 / 43_560
 TEMPORARY_ROAD = "temporary_road_construction"
 OTHER, OTHER_WORK = "other", "other_work"  # the action, and the field that says what it is
 # Miles of road are part of the project, whether or not the list of actions names them.
@@ -106,6 +109,7 @@ class Facts(Strict):
     in_wilderness: bool | None = _described("The user says the work is in wilderness.")
     in_roadless_area: bool | None = _described("The user says it is in a roadless area.")
     listed_species: bool | None = _described("The user says listed species or habitat are there.")
+    hfra: bool | None = _described("It is under the Healthy Forests Restoration Act.")
 
     @field_validator("acres", "harvest_acres")
     @classmethod
@@ -119,6 +123,38 @@ class Location(Strict):
     geometry: dict[str, Any] | None = None
 
 
+class Unit(Strict):
+    """A part of the project's ground: an area, a corridor, a feature of the map or an outline."""
+
+    name: Name | None = None
+    acres: Amount | None = None
+    miles: Amount | None = None
+    width_feet: Amount | None = None
+    feature: Name | None = None
+    geometry: dict[str, Any] | None = None
+    actions: Actions = []  # empty for all of the project's work
+
+    @property
+    def area(self) -> float | None:
+        """In acres. None until it is stated or measured."""
+        if self.acres is None and self.miles and self.width_feet:
+            return round(self.miles * self.width_feet * ACRES_PER_MILE_AND_FOOT, 2)
+        return self.acres
+
+
+class Events(Strict):
+    comment_notice: date | None = None  # for an EIS, the notice of availability
+    objection_notice: date | None = None
+    objections_filed: bool | None = None
+    formal_consultation_start: date | None = None
+    shpo_received: date | None = None
+    review_start: date | None = None
+
+
+Circumstance = Literal["absent", "not_significant", "uncertain", "significant"]
+Resource = Annotated[Name, AfterValidator(lambda name: slug(name, "_"))]
+
+
 class Project(Facts):
     name: Name | None = None
     project_type: Name | None = None
@@ -126,6 +162,9 @@ class Project(Facts):
     other_work: Names = []  # in the user's words, since no action names it
     confirmed: Eligibilities = []
     location: Location = Location()
+    units: Annotated[list[Unit], Field(max_length=MOST_UNITS)] = []
+    circumstances: Annotated[dict[Resource, Circumstance], Field(max_length=50)] = {}
+    events: Events = Events()
     upstream_context: dict[str, Any] = {}
 
     @model_validator(mode="after")
@@ -140,11 +179,34 @@ class Project(Facts):
     def actions(self) -> list[str]:
         """Everything that an exclusion must cover."""
         implied = [action for fact, action in ROADS.items() if getattr(self, fact)]
-        named = list(dict.fromkeys([*self.proposed_actions, *implied]))
+        in_units = [action for unit in self.units for action in unit.actions]
+        named = list(dict.fromkeys([*self.proposed_actions, *in_units, *implied]))
         # "road_construction" with no permanent miles can only mean the temporary road.
         if self.permanent_road_miles == 0 and self.temporary_road_miles:
             return [action for action in named if action != "road_construction"]
         return named
+
+    @property
+    def has_work(self) -> bool:
+        """Whether any work is named. Miles of road alone do not say what the road is for."""
+        return bool(self.proposed_actions) or any(unit.actions for unit in self.units)
+
+    @property
+    def main_actions(self) -> list[str]:
+        """The work that was named, without the roads that serve it."""
+        return [action for action in self.proposed_actions if action not in ROADS.values()]
+
+    @property
+    def total_acres(self) -> float | None:
+        """As stated, or the units' together if that is more."""
+        return max(self.acres or 0, round(sum(unit.area or 0 for unit in self.units), 2)) or None
+
+    @property
+    def is_one_corridor(self) -> bool:
+        return len(self.units) == 1 and self.units[0].miles is not None
+
+    def resources(self, finding: Circumstance) -> list[str]:
+        return [resource for resource, found in self.circumstances.items() if found == finding]
 
     @property
     def work(self) -> list[Work]:
@@ -186,7 +248,7 @@ def project_from(document: dict[str, Any], subject: str) -> Project:
         project = Project.model_validate(document)
     except ValidationError as error:
         raise InputError.from_validation(error, subject) from None
-    if not project.proposed_actions:
+    if not project.has_work:
         raise InputError(f'{subject} needs proposed_actions, such as ["salvage_logging"].')
     return project
 

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from ..results import Pathway
 from ..settings import DATA
 
 FOLDER = DATA / "nepa"
-Pathway = Literal["CE", "EA", "EIS", "barred"]
 # A fire is context. A sector holds the work, a unit or boundary outlines it, a spot has no area.
 SiteKind = Literal["fire", "sector", "unit", "boundary", "spot"]
 
@@ -123,6 +123,7 @@ class Route(Rule):
 
 
 class Resource(Row):
+    id: str  # its key in a project's `circumstances`
     name: str
     layers: tuple[str, ...] = ()
 

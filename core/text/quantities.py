@@ -36,9 +36,13 @@ _RANGE = re.compile(r"\s?-\s?|[ -]to[ -]| or ", re.IGNORECASE)
 _FROM = re.compile(r"\bfrom\s$", re.IGNORECASE)
 _BETWEEN_BEFORE = re.compile(r"\bbetween\s$", re.IGNORECASE)
 _AND = re.compile(r" and ", re.IGNORECASE)
-_INCHES = re.compile(r"[ -]?(\d{1,2})(?:\s?(?:[\"”]|''|in(?:ch(?:es)?)?\b)|(?<=['’]\d)\b)", re.I)
+_INCHES = re.compile(
+    r"[ -]?(\d{1,2})(?:\s?(?:[\"”]|''|in(?:ch(?:es)?)?\b)|(?<=['’]\d)\b|(?= to | from |[,.?](?!\d)|$))",
+    re.IGNORECASE,
+)
 # "1 200 acres" and "0,5 miles", as they are written abroad.
 _SPACED = re.compile(r"\d{1,2} \d{3}(?= (?:acres|sq|sf|square|hectares|m2))|\d,\d\d?(?=\s?[a-z])")
+_IN_BRACKETS = re.compile(r" \(([\d,]{1,9})\)")  # "forty (40) units", as lawyers write it
 _YEAR = re.compile(r"(?:18|19|20)\d\d(?:['’]?s)?")
 _BEFORE_A_YEAR = re.compile(
     rf"\b(?:in|since|circa|built|fy|spring|summer|fall|winter|{MONTH})\s?(?:of )?$", re.IGNORECASE
@@ -121,6 +125,8 @@ def _with_unit(number: Number, text: str) -> Quantity:
     start, end, value = number.start, number.end, number.value
     if abroad := _SPACED.match(text, start):
         value, end = Fraction(abroad[0].replace(" ", "").replace(",", ".")), abroad.end()
+    if (again := _IN_BRACKETS.match(text, end)) and again[1].replace(",", "") == str(value):
+        end = again.end()
     before = text[max(start - _REACH, 0) : start]
     if before.rstrip(" ").endswith("$"):
         return Quantity(start - len(before) + before.rindex("$"), end, value, "dollar")

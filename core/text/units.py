@@ -19,6 +19,7 @@ _SQUARE = r"(?:sq\.?|sqr|square)[ -]?"
 _FEET, _METERS = r"f(?:ee|oo)?t", r"met(?:er|re)s?"
 # Where two spellings start alike, the longer comes first.
 UNITS = {
+    "sqin": Unit("area", rf"{_SQUARE}inch(?:es)?", Fraction(1, 144)),
     "sqft": Unit("area", rf"{_SQUARE}(?:{_FEET}|f)|[gnr]?s[./]?ft?|ft\^?2|sqf?|square(?![ -][my])"),
     "sqm": Unit("area", rf"{_SQUARE}(?:{_METERS}|m)|m\^?2", FEET_PER_METER**2),
     "sqyd": Unit("area", rf"{_SQUARE}(?:yards?|yds?)", Fraction(9)),
@@ -39,7 +40,8 @@ UNITS = {
     "times": Unit("factor", r"times"),
     "dollar": Unit("money", r"dollars?|bucks|grand|usd|\$"),
     "clock": Unit("other", r"[ap]\.?m|o'clock"),
-    "hour": Unit("other", r"hours?|hrs?|minutes?"),
+    "hour": Unit("other", r"hours?|hrs?"),
+    "minute": Unit("other", r"minutes?"),
     "day": Unit("time", r"days?", Fraction(12, 365)),
     "week": Unit("time", r"weeks?|wks?", Fraction(84, 365)),
     "month": Unit("time", r"months?|mos?"),

@@ -55,12 +55,7 @@ def side_by_side(cases: list[tuple[str, Finding]], lead: str = "") -> Finding:
     )
 
 
-def without_yes_or_no(summary: str) -> str:
-    return summary.removeprefix("Yes. ").removeprefix("No. ")
-
-
 def _labelled(label: str, summary: str) -> str:
-    summary = without_yes_or_no(summary)
     return summary if label.lower() in summary.lower() else f"{label}: {summary}"
 
 

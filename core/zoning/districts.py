@@ -1,7 +1,7 @@
 """Zoning districts as typed values."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, cast
 
@@ -30,9 +30,10 @@ class District:
     family: Family
     name: str  # lower case, to stand in a sentence: "local business"
     citation: str  # where the ordinance describes it
+    spoken: str = field(default="", compare=False)  # when it stands for others like it
 
     def __str__(self) -> str:
-        return self.code
+        return self.spoken or self.code
 
     @staticmethod
     def parse(text: str) -> "District | None":

@@ -35,7 +35,7 @@ class Overlay:
 
 @cache
 def _overlays() -> list[Overlay]:
-    return [Overlay(**entry) for entry in read_toml("wording/overlays.toml")["overlay"]]
+    return [Overlay(**entry) for entry in read_toml("overlays.toml")["overlay"]]
 
 
 def overlay_for(layer: str, name: str | None = None) -> Overlay:
@@ -108,9 +108,9 @@ def screen(site: ZonedParcel, layer: str | None, library: Library) -> Finding:
         none = f"No overlay was found at {site.address} in the layers that could be checked."
         summary = f"{site.address} is in: {names}." if hits else none
     elif hits:
-        summary = f"Yes. {site.address} is in {names}."
+        summary = f"{site.address} is in {names}."
     elif known:
-        summary = f"No. {site.address} is in no mapped {overlay_for(layer).label}."
+        summary = f"{site.address} is in no mapped {overlay_for(layer).label}."
     else:
         why = " ".join(each.note for each in asked)
         label = overlay_for(layer).label

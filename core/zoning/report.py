@@ -54,7 +54,7 @@ def survey(
     rows = [[label, "; ".join(u.name for u in uses[s]) or "None"] for s, label in ALLOWED.items()]
     sheet.tables.append(Table(title="Uses allowed", columns=["Status", "Uses"], rows=rows))
     sheet.result["uses"] = {status: [use.id for use in uses[status]] for status in ALLOWED}
-    for use in read_toml("wording/answers.toml")["report"]["housing"]:
+    for use in read_toml("answers.toml")["report"]["housing"]:
         if cell := use_cell(use, district):
             sheet.fact(use_named(use).name, f"{capitalized(cell.status)} use")
             sheet.cite_row(cell.row, f"{use_named(use).name}, {cell.column}: {cell.letter}")
@@ -138,7 +138,7 @@ def _add_parking(sheet: Worksheet) -> None:
         sheet.explain("No car parking is required here, though bicycle parking is.", NUMBER_OF_CARS)
         return
     rows = []
-    for use in read_toml("wording/answers.toml")["report"]["parking"]:
+    for use in read_toml("answers.toml")["report"]["parking"]:
         if use_status(use, district) != "prohibited":
             rule = work_out("car", Occupancy(use=use), district).rule
             rows.append(

@@ -47,7 +47,7 @@ class ZonedParcel:
 
     def transit(self) -> tuple[bool | None, str]:
         """Whether the transit-area reduction is open to the site, and why. Unknown is not no."""
-        answers = read_toml("wording/answers.toml")
+        answers = read_toml("answers.toml")
         rule = answers["transit"]
         central = self._is_central(rule)
         if central:

@@ -6,13 +6,14 @@ from typing import Any
 from ..briefing import Fact, Finding, Reference, Table
 from ..law.citation import Citation
 from ..law.library import Library
+from ..results import Result
 from .districts import District
 
 
 class Worksheet:
     def __init__(self, district: District, library: Library) -> None:
         self.district, self._library = district, library
-        self.result: dict[str, Any] = {"district": district.code}
+        self.result: Result = {"district": district.code}
         self.steps: list[str] = []
         self.paragraphs: list[str] = []
         self.notices: list[str] = []

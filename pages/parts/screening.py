@@ -9,7 +9,7 @@ import shapely
 import streamlit as st
 
 from core.agent.hand_offs import export_hand_offs, hand_offs
-from core.agent.tools.nepa.notes import Notes, usual_work
+from core.agent.tools.nepa.notes import ProjectNotes, usual_work
 from core.briefing import ToolCall
 from core.errors import SiteCiteError
 from core.geo.boundary import MAX_BYTES, read_boundary
@@ -63,7 +63,7 @@ def _dialog(chat: ChatState) -> None:
 
 
 def _form(chat: ChatState) -> None:
-    notes = Notes.of(chat.conversation)
+    notes = ProjectNotes.of(chat.conversation)
     site = notes.site(chat.feature)
     project, known = notes.project, vocabulary()
     place = f"Site: {site.name}." if site else "No site is selected, so no map will be checked."

@@ -3,7 +3,7 @@
 import streamlit as st
 from shapely.geometry import shape
 
-from core.agent.tools.nepa.notes import Notes
+from core.agent.tools.nepa.notes import ProjectNotes
 from core.geo.feature import Feature
 from core.geo.measure import acres
 from core.zoning.districts import District
@@ -40,7 +40,7 @@ def site_context(chat: ChatState) -> None:
 
 def _boundary_note(chat: ChatState) -> str:
     """A drawn, uploaded or trimmed boundary stands in for the selection until another is made."""
-    outline = Notes.of(chat.conversation).outline
+    outline = ProjectNotes.of(chat.conversation).outline
     if not outline or outline.over != chat.conversation.feature_id:
         return ""
     size = acres(shape(outline.geometry))

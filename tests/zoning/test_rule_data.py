@@ -101,7 +101,7 @@ def test_wording_rests_on_the_cited_text(loaded):
     claims += [
         (e["citation"], f"{e['text']} {e.get('sq_ft', e.get('percent', ''))}") for e in sizes
     ]
-    answers = read_toml("wording/answers.toml")
+    answers = read_toml("answers.toml")
     for pointer in (*answers["pointer"].values(), answers["permit"]):
         claims += [(citation, pointer["summary"]) for citation in pointer["citations"]]
     claims += [(use.definition, "") for use in all_uses()]

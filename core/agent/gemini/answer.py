@@ -11,15 +11,13 @@ from ...briefing import Finding, ToolCall
 from ...errors import ServiceError
 from ...law.library import Library
 from ...zoning.comparing import ANSWER_KEYS, side_by_side
+from ..merging import changed, merge, paragraphs, unique
 from ..proof.check import Proof, check_prose
 from ..proof.evidence import Ledger
 from ..proof.verdicts import has_verdict
 
-T = TypeVar("T")
 NO_EVIDENCE = "Gemini's reply rested on no evidence, so it was withheld."
 DECLINED = "SiteCite found nothing in its library that answers this."
-SEVERITIES = ("info", "warning", "critical")
-TARGETS = ("panel_inject", "rail_pulse", "modal_interrupt")
 
 
 @dataclass(frozen=True)
@@ -58,33 +56,33 @@ class Outcomes:
         if _is_search(finding) and proof.references and proof.opening_stands:
             # A search decides nothing, so the model's reading of it may lead.
             lead, *rest = proof.paragraphs
-            references = _unique([*proof.references, *finding.references])
-            finding = _changed(
+            references = unique([*proof.references, *finding.references])
+            finding = changed(
                 finding,
                 summary=lead,
-                detail=_paragraphs(*rest, finding.summary, finding.detail),
+                detail=paragraphs(*rest, finding.summary, finding.detail),
                 references=references,
                 relevance=finding.relevance if references[:1] == finding.references[:1] else None,
             )
         else:
-            finding = _changed(finding, detail=_paragraphs(proof.text, finding.detail))
+            finding = changed(finding, detail=paragraphs(proof.text, finding.detail))
         return _with_proof(finding, proof)
 
     def ask(self, question: str, missing: Any) -> Finding:
         proof = self._check(question)
         listed = missing if isinstance(missing, list) else [missing]
         names = [name for name in listed if re.fullmatch(r"[A-Za-z_ ]{1,40}", str(name or ""))]
-        names = _unique(str(name).lower().replace(" ", "_") for name in names)[:8] or ["details"]
+        names = unique(str(name).lower().replace(" ", "_") for name in names)[:8] or ["details"]
         wanted = ", ".join(name.replace("_", " ") for name in names)
         question = proof.text or f"To answer, SiteCite needs to know: {wanted}."
         finding = self._computed(proof) if self.ledger.results else Finding(summary="")
         if _is_decided(finding):
-            finding = _changed(finding, detail=_paragraphs(question, finding.detail))
+            finding = changed(finding, detail=paragraphs(question, finding.detail))
         elif finding.outcome != "needs_input":
-            finding = _changed(
+            finding = changed(
                 finding,
                 summary=question,
-                detail=_paragraphs(finding.summary, finding.detail),
+                detail=paragraphs(finding.summary, finding.detail),
                 outcome="needs_input",
                 result=finding.result | {"missing": names},
             )
@@ -95,10 +93,10 @@ class Outcomes:
         finding = self._computed(proof) if self.ledger.results else Finding(summary="")
         if not _is_decided(finding) and finding.outcome == "answered":
             # The reason cannot lead: with no evidence behind it, it could pass for an answer.
-            finding = _changed(
+            finding = changed(
                 finding,
                 summary=DECLINED,
-                detail=_paragraphs(proof.text, "" if _is_search(finding) else finding.summary),
+                detail=paragraphs(proof.text, "" if _is_search(finding) else finding.summary),
                 outcome="not_found",
                 references=[],
                 relevance=0.0,
@@ -131,39 +129,7 @@ class Outcomes:
         others = [f for f in findings if not any(f is lead for lead in leading)]
         beside = [f for f in others if f.outcome == "answered" and not _is_search(f)]
         troubles = [f.summary for f in others if f.outcome == "failed"]
-        return _merge(leading, beside, troubles)
-
-
-def _merge(leading: list[Finding], beside: list[Finding], troubles: list[str]) -> Finding:
-    main, every = leading[-1], [*leading, *beside]
-    result: dict[str, Any] = {}
-    for finding in [*beside, *leading]:
-        result = ({} if _differ(result, finding.result) else result) | finding.result
-    facts = _unique(fact for finding in every for fact in finding.facts)
-    if any(_differ(a.result, b.result) for a, b in combinations(leading, 2)):
-        compared = side_by_side([("", finding) for finding in leading])
-        missing = {"missing": result["missing"]} if "missing" in result else {}
-        result, facts = compared.result | missing, compared.facts
-    lists = ("tables", "attachments", "related", "suggested_actions", "references")
-    return _changed(
-        main,
-        **{name: _unique(item for f in every for item in getattr(f, name)) for name in lists},
-        summary=" ".join(_unique(finding.summary for finding in leading)),
-        detail=_paragraphs(*(f.detail for f in leading), *(f.summary for f in beside)),
-        notices=[*(notice for finding in every for notice in finding.notices), *troubles],
-        steps=[],
-        result=result,
-        facts=facts,
-        severity=max((finding.severity for finding in every), key=SEVERITIES.index),
-        target=max((finding.target for finding in every), key=TARGETS.index),
-        geo_reference=next((f.geo_reference for f in [main, *every] if f.geo_reference), None),
-    )
-
-
-def _differ(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    """Results for two sites or two uses must not be blended into one that is true of neither."""
-    keys = one.keys() & other.keys() & {"taxkey", "district", "use", "pathway", *ANSWER_KEYS}
-    return any(one[key] != other[key] for key in keys)
+        return merge(leading, beside, troubles)
 
 
 def _is_decided(finding: Finding) -> bool:
@@ -188,25 +154,11 @@ def _with_proof(finding: Finding, proof: Proof) -> Finding:
             else f"{count} sentences from Gemini were withheld: {reasons}."
         )
     cited = proof.references if finding.outcome == "answered" else []
-    return _changed(
+    return changed(
         finding,
         notices=notices,
-        references=_unique([*finding.references, *cited]),
+        references=unique([*finding.references, *cited]),
         steps=[f"Checked Gemini's text against the evidence; sentences withheld: {count}."],
     )
 
 
-def _changed(finding: Finding, **fields: Any) -> Finding:
-    return finding.model_copy(update=fields)
-
-
-def _paragraphs(*texts: str) -> str:
-    return "\n\n".join(_unique(text for text in texts if text))
-
-
-def _unique(items: Iterable[T]) -> list[T]:
-    kept: list[T] = []
-    for item in items:
-        if item not in kept:
-            kept.append(item)
-    return kept

@@ -14,6 +14,7 @@ EARLIER_TURNS = 8
 MAX_ITEMS = 40
 MAX_TEXT = 3_000
 MAX_CONTEXT_TEXT = 300
+UNSENT = {*SHAPES, "earlier", "origins"}  # outlines, and the sheet's own bookkeeping
 
 _TEXT = {"type": "string"}
 ENDINGS = {
@@ -82,6 +83,7 @@ def finding_payload(finding: Finding, evidence_id: str) -> dict[str, Any]:
                 "notices",
             }
         ),
+        "understood": {fact.field: fact.value for fact in finding.understood},
         "alerts": [raised.summary for raised in finding.related],
         "attachments": [attachment.title for attachment in finding.attachments],
         "passages": [
@@ -103,7 +105,7 @@ def as_data(**fields: Any) -> str:
 
 def compact(value: Any, limit: int = MAX_TEXT) -> Any:
     if isinstance(value, dict):
-        return {key: compact(inner, limit) for key, inner in value.items() if key not in SHAPES}
+        return {key: compact(inner, limit) for key, inner in value.items() if key not in UNSENT}
     if isinstance(value, list | tuple):
         rest = [f"({len(value) - MAX_ITEMS} more)"] if len(value) > MAX_ITEMS else []
         return [compact(inner, limit) for inner in value[:MAX_ITEMS]] + rest

@@ -95,11 +95,6 @@ def _figure(quantity: Quantity, text: str) -> Figure:
     start, end = quantity.start, quantity.end
     written = text[start:end].lower()
     unit = "" if quantity.unit == CALENDAR_YEAR else quantity.unit
-    # The table of units reads these as hours and square feet, and neither may prove the other.
-    if unit == "hour" and "minute" in written:
-        unit = "minute"
-    elif unit == "sqft" and text[end : end + 5].lower() == " inch":
-        unit = "sqin"
     if not unit and _RATE_AFTER.match(text, end):
         unit = RATE
     rounded_to = Fraction(0)

@@ -17,7 +17,7 @@ from ...nepa.review.rules import requirements
 from ...nepa.site import layer_title
 from ..conversation import Conversation
 from ..tool import Context, tool
-from .nepa.notes import Notes
+from .nepa.notes import ProjectNotes
 
 KEY = "review"
 PASTED = "the pasted text"
@@ -107,7 +107,7 @@ def _add_version(drafts: Drafts, text: str, name: str) -> None:
 
 
 def _site(context: Context) -> tuple[str, list[Overlap]] | None:
-    site = Notes.of(context.conversation).site(context.feature)
+    site = ProjectNotes.of(context.conversation).site(context.feature)
     if site is None:
         return None
     return site.name, [each.overlap for each in context.atlas.overlaps(site.geometry)]

@@ -44,7 +44,7 @@ def _answer(screening: Screening) -> str:
                 f"Barred as bounded: {screening.site.name} overlaps {where}, where the "
                 f"Wilderness Act does not allow {forbidden}."
             )
-        case "EIS" if screening.eis_rule and not screening.project.significant_effects:
+        case "EIS" if screening.eis_rule and not screening.is_significant:
             return cited(screening.eis_rule)
         case "EIS":
             return (
@@ -57,6 +57,11 @@ def _answer(screening: Screening) -> str:
             fit = "Categorical exclusions together cover this"
             fit = fit if len(screening.relied_on) > 1 else "A categorical exclusion fits"
             return f"{fit}: {titles}, if there is no extraordinary circumstance."
+    if doubted := listed(screening.doubted_resources):
+        return (
+            f"An environmental assessment is needed: whether the effect on {doubted} is "
+            "significant is uncertain, and that rules out a categorical exclusion."
+        )
     if screening.available_if and not screening.obstacles:
         titles = listed(v.category.title for v in screening.available_if if v.unconfirmed)
         titles = listed([titles, *(v.category.title for v in screening.alternatives)], "or")

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from ...errors import InputError
 from ...geo.atlas import Atlas
 from ...geo.feature import Feature
+from ...results import Pathway
 from ..phrasing import amount, capital, work_named
 from ..project import OTHER_WORK, ROADS, Project
 from ..resources import ROADLESS, STATED_AS, WILDERNESS, Survey
 from ..site import Site, fire_at, layer_title, survey
-from ..tables import Pathway, Rule, process, vocabulary
+from ..tables import Rule, process, vocabulary
 from .exclusions import PAPERWORK, Setting, Verdict, cover, weigh
 
 AGREEMENT = 0.02  # stated and measured acres this close are the same figure
@@ -51,9 +53,19 @@ class Screening:
         return list(dict.fromkeys(fact for verdict in self.awaited for fact in verdict.missing))
 
     @property
+    def is_significant(self) -> bool:
+        return bool(self.project.significant_effects or self.project.resources("significant"))
+
+    @property
+    def doubted_resources(self) -> list[str]:
+        """Those with an effect of uncertain significance, which no exclusion survives."""
+        names = {each.id: each.name.lower() for each in process().resources} | {"other": "a resource"}
+        return [names.get(r, r.replace("_", " ")) for r in self.project.resources("uncertain")]
+
+    @property
     def eis_rule(self) -> Rule | None:
         names = [work.needs_eis for work in self.project.work if work.needs_eis]
-        names += ["significant"] if self.project.significant_effects else []
+        names += ["significant"] if self.is_significant else []
         return process().rules[names[0]] if names else None
 
     @property
@@ -142,6 +154,7 @@ def screen(
 ) -> Screening:
     screening = Screening(project, site, fire or fire_at(site, atlas), Survey(survey(site, atlas)))
     screening.on_sample = atlas.is_sample
+    _add_up_units(screening)
     if site:
         screening.notices += site.notes
         _settle_acres(screening, site)
@@ -152,6 +165,22 @@ def screen(
         _check_months(screening, setting)
         _list_assumptions(screening)
     return screening
+
+
+def _add_up_units(screening: Screening) -> None:
+    project = screening.project
+    for number, unit in enumerate(project.units, start=1):
+        if unit.area is None:
+            name = f"Unit “{unit.name}”" if unit.name else f"Unit {number}"
+            raise InputError(f"{name} needs its acres, or its miles and width_feet.")
+    if project.total_acres == project.acres:
+        return
+    if project.acres:
+        screening.notices.append(
+            f"The units add up to {amount(project.total_acres or 0, 'acre')}, which is more than "
+            f"the {amount(project.acres, 'acre')} stated. The larger figure was tested."
+        )
+    screening.project = project.model_copy(update={"acres": project.total_acres})
 
 
 def _settle_acres(screening: Screening, site: Site) -> None:
@@ -206,6 +235,8 @@ def _decide(screening: Screening) -> None:
         screening.pathway = "barred"
     elif screening.eis_rule:
         screening.pathway = "EIS"
+    elif screening.doubted_resources:
+        screening.pathway = "EA"
     elif chosen := cover(actions, verdicts):
         if not screening.project.other_work:  # which no category has been shown to cover
             screening.pathway, screening.relied_on = "CE", chosen
@@ -232,7 +263,7 @@ def _list_assumptions(screening: Screening) -> None:
     if screening.pathway == "barred" and project.commercial is None:
         if sold := [a for a in screening.forbidden_in_wilderness if a != "road_construction"]:
             assumed.append(f"The {work_named(sold)} is commercial")
-    elif screening.pathway == "EA" and project.significant_effects is None:
+    elif screening.pathway == "EA" and project.significant_effects is None and not screening.doubted_resources:
         assumed.append("No significant effect is already foreseen")
     elif screening.pathway == "CE":
         assumed += [text for verdict in screening.relied_on for text in verdict.assumptions]

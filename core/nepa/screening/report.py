@@ -1,10 +1,10 @@
 """A screening, or a site's overlaps alone, as a finding."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from ...briefing import Fact, Finding, Table
 from ...law.library import Library
+from ...results import Result
 from ..citing import advised, cite, cited
 from ..phrasing import amount, capital, listed, lower, quoted, work_named
 from ..project import OTHER, OTHER_WORK
@@ -192,6 +192,7 @@ def authorities(screening: Screening) -> list[Rule | str]:
         case "CE":
             deciding += ["42 U.S.C. 4336(a)(2)", *timeline(screening)[:1]]
         case "EA":
+            deciding[:0] = [rules["presence"]] if screening.doubted_resources else []
             deciding += [rules["level"], process().documents["EA"]]
         case "EIS":
             deciding = [screening.eis_rule or rules["significant"], process().documents["EIS"]]
@@ -229,7 +230,7 @@ def _advice(screening: Screening) -> list[str]:
         lines.append(
             "The responsible official weighs the whole project's effects, not each part's."
         )
-    if screening.pathway == "CE" and survey.flagged():
+    if screening.doubted_resources or (screening.pathway == "CE" and survey.flagged()):
         lines.append(cited(rules["presence"]))
     if screening.assumptions:
         lines.append(f"Assumed: {'; '.join(map(lower, screening.assumptions))}.")
@@ -247,15 +248,15 @@ def _steps(screening: Screening) -> list[str]:
         steps.append(f"Noted upstream context, which does not change the limits: {given}.")
     steps += [f"Tested {v.category.title}. {v.explanation}" for v in screening.verdicts]
     steps += [f"{v.category.id} covers {work_named(v.covers)}." for v in screening.relied_on]
-    if screening.pathway == "EA":
+    if screening.pathway == "EA" and screening.uncovered:
         steps.append(
             f"No available exclusion covers {work_in_words(screening, screening.uncovered)}."
         )
     return steps
 
 
-def _result(screening: Screening) -> dict[str, Any]:
-    decided = {"pathway": screening.pathway} if screening.pathway else {}
+def _result(screening: Screening) -> Result:
+    decided: Result = {"pathway": screening.pathway} if screening.pathway else {}
     return decided | {
         "categories": [verdict.category.id for verdict in screening.fitting],
         "relied_on": [verdict.category.id for verdict in screening.relied_on],

@@ -5,7 +5,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from core.agent.loop import MAX_QUESTION
-from core.agent.planners.review import pasted_draft
+from core.nepa.review.pasted import pasted_draft
 from core.agent.tools.review import PASTED, review_request
 from core.errors import InputError
 from core.nepa.review.checking import draft_id

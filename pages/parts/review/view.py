@@ -6,7 +6,7 @@ from pathlib import Path, PurePath
 import streamlit as st
 
 from core.agent.conversation import Turn
-from core.agent.tools.nepa.notes import Notes
+from core.agent.tools.nepa.notes import ProjectNotes
 from core.agent.tools.review import Drafts
 from core.briefing import Briefing, ToolCall
 from core.exports.word import DOCX_TYPE
@@ -53,7 +53,7 @@ def take_site(chat: ChatState, fire_chat: ChatState) -> None:
     mine, theirs = chat.conversation, fire_chat.conversation
     if chat.pending or chat.reopened is not None:
         return
-    notes, outline = Notes.of(mine), Notes.of(theirs).outline
+    notes, outline = ProjectNotes.of(mine), ProjectNotes.of(theirs).outline
     declined = st.session_state.get("site_declined") == (theirs.feature_id, outline)
     notes.outline, mine.feature_id = (None, None) if declined else (outline, theirs.feature_id)
     notes.keep(mine)
@@ -63,7 +63,7 @@ def take_site(chat: ChatState, fire_chat: ChatState) -> None:
 def _decline_site(chat: ChatState) -> None:
     """Until another is chosen: the draft may be for a different project."""
     conversation = chat.conversation
-    st.session_state["site_declined"] = (conversation.feature_id, Notes.of(conversation).outline)
+    st.session_state["site_declined"] = (conversation.feature_id, ProjectNotes.of(conversation).outline)
 
 
 def _wait(chat: ChatState) -> None:
@@ -78,7 +78,7 @@ def _wait(chat: ChatState) -> None:
 
 
 def _site_name(chat: ChatState) -> str | None:
-    site = Notes.of(chat.conversation).site(chat.feature)
+    site = ProjectNotes.of(chat.conversation).site(chat.feature)
     return site.name if site else None
 
 

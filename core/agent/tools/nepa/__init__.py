@@ -1,10 +1,11 @@
 """The NEPA advisor's tools."""
 
 import json
+from dataclasses import replace
 from typing import Any, Literal
 
 import shapely
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 from pydantic.json_schema import SkipJsonSchema
 
 from ....briefing import Attachment, Fact, Finding, ToolCall
@@ -14,9 +15,8 @@ from ....geo.feature import Feature
 from ....nepa import closures
 from ....nepa.phrasing import amount, capital, listed
 from ....nepa.project import (
-    OTHER,
-    ROADS,
     Actions,
+    Circumstance,
     Eligibilities,
     Facts,
     Location,
@@ -26,6 +26,7 @@ from ....nepa.project import (
 )
 from ....nepa.resources import ROADLESS, STATED_AS, WILDERNESS, Survey
 from ....nepa.screening.comparison import snapshot
+from ....nepa.screening.focus import Focus
 from ....nepa.screening.next_steps import button
 from ....nepa.screening.pathway import screen
 from ....nepa.screening.report import overlaps_report
@@ -38,8 +39,10 @@ from ....nepa.site import (
     trimmed,
 )
 from ....nepa.tables import vocabulary
+from ....sheet import Change
+from ...notes import Revision
 from ...tool import Context, tool
-from .notes import ACREAGE, Notes
+from .notes import ACREAGE, ProjectNotes
 from .screening import (
     after_new_outline,
     go_to,
@@ -66,7 +69,7 @@ class Place(BaseModel):
     )
 
 
-class Proposal(Facts, Place):
+class Work(Facts, Place):
     proposed_actions: Actions | None = Field(
         default=None,
         description="All of the work; replaces the earlier list. Any of: "
@@ -83,18 +86,23 @@ class Proposal(Facts, Place):
         + ", ".join(vocabulary().eligibilities),
     )
     start_over: bool = Field(default=False, description="A new project: forget earlier facts.")
+    circumstances: dict[str, Circumstance] = Field(
+        default={},
+        description="A specialist's finding for a resource, such as listed_species, if the user gave one.",
+    )
+    focus: Focus | None = Field(default=None, description="The part asked about, to put first.")
     project_json: str | None = Field(default=None, description="A project the user gave as JSON.")
 
 
 @tool
-def screen_project(context: Context, arguments: Proposal) -> Finding:
+def screen_project(context: Context, arguments: Work) -> Finding:
     """Decide what NEPA review a specific project needs: a categorical exclusion (CE), an EA, an
     EIS, or barred. Also reports the site's overlaps, the document needed and a timeline.
 
     Give only what the user has just stated. It is merged with the facts given earlier, and the
     tool asks for any number that it still needs. Not for general questions about the law.
     """
-    notes = Notes.of(context.conversation)
+    notes = ProjectNotes.of(context.conversation)
     given = parse_project(arguments.project_json) if arguments.project_json else None
     location = given.location if given else Location(sectors=arguments.sites)
     try:
@@ -103,13 +111,13 @@ def screen_project(context: Context, arguments: Proposal) -> Finding:
         context.conversation.feature_id = None
         site, unknown = notes.move_to(None), error
     if given or arguments.start_over:
-        notes.project, notes.last, notes.draft = Project(), {}, None
-    if given:
-        notes.project = given.model_copy(update={"location": Location(fire_id=location.fire_id)})
-    notes.project = _merged(notes.project, arguments)
+        whole = (given or Project()).model_copy(update={"location": Location(fire_id=location.fire_id)})
+        # A project given as JSON was not read from words.
+        notes.begin(replace(context, editor="form") if context.editor == "reader" else context, whole)
+    notes.take(context, _changes(arguments))
     if unknown:
-        return kept(_which_site(str(unknown), notes, context), notes, context)
-    return screened(site, notes, context)
+        return kept(which_site(str(unknown), notes, context), notes, context)
+    return screened(site, notes, context, arguments.focus)
 
 
 def screening_request(project: Project) -> tuple[str, ToolCall]:
@@ -118,29 +126,20 @@ def screening_request(project: Project) -> tuple[str, ToolCall]:
     return "Screen this project.", ToolCall(name="screen_project", arguments=arguments)
 
 
-def _which_site(question: str, notes: Notes, context: Context) -> Finding:
+def which_site(question: str, notes: ProjectNotes, context: Context) -> Finding:
     asking = Finding.asking(question, "location")
     return with_alerts(asking, notes.site(context.feature), notes, context)
 
 
-def _merged(project: Project, arguments: Proposal) -> Project:
-    stated = arguments.model_dump(include=set(Project.model_fields), exclude_none=True)
-    stated["confirmed"] = [*project.confirmed, *arguments.confirmed]
-    if arguments.acres is not None:
-        stated.setdefault("harvest_acres", None)
-    actions = arguments.proposed_actions or project.proposed_actions
-    if arguments.other_work == []:
-        actions = [each for each in actions if each != OTHER]
-    for fact, action in ROADS.items():
-        newly_named = action in (arguments.proposed_actions or ()) and not getattr(project, fact)
-        if stated.get(fact) == 0:
-            actions = [each for each in actions if each != action] or actions
-        elif newly_named and action not in project.proposed_actions:
-            stated.setdefault(fact, None)  # an earlier "no road" no longer stands
-    try:
-        return Project.model_validate(project.model_dump() | stated | {"proposed_actions": actions})
-    except ValidationError as error:
-        raise InputError.from_validation(error) from None
+def _changes(arguments: Work) -> list[Change]:
+    stated = arguments.model_dump(include=set(Project.model_fields), exclude_defaults=True)
+    findings = stated.pop("circumstances", {})
+    stated |= {f"circumstances.{slug(name, '_')}": found for name, found in findings.items()}
+    return [
+        Change(op="add" if name == "confirmed" else "set", field=name, value=value)
+        for name, value in stated.items()
+        if value != [] or name == "other_work"
+    ]
 
 
 class Boundary(BaseModel):
@@ -154,7 +153,7 @@ def set_boundary(context: Context, arguments: Boundary) -> Finding:
     """Make a boundary the site. Reports its acres and overlaps, screens it if the work is known,
     and compares it with the previous screening."""
     site = boundary_site(arguments.geometry, arguments.name)
-    notes, conversation = Notes.of(context.conversation), context.conversation
+    notes, conversation = ProjectNotes.of(context.conversation), context.conversation
     earlier = notes.site(context.feature)
     if earlier and earlier.kind != "fire":
         notes.forget(set(STATED_AS.values()))
@@ -180,13 +179,13 @@ class Enquiry(Place):
 def check_overlaps(context: Context, arguments: Enquiry) -> Finding:
     """Intersect a site with every map layer: critical habitat, wilderness, roadless areas, water
     and the rest. Gives acres or miles of each overlap, and the layers that were not checked."""
-    notes = Notes.of(context.conversation)
+    notes = ProjectNotes.of(context.conversation)
     try:
         site = go_to(Location(sectors=arguments.sites), notes, context)
     except UnknownPlaceError as error:
-        return _which_site(str(error), notes, context)
+        return which_site(str(error), notes, context)
     if site is None:
-        return _which_site(NO_SITE, notes, context)
+        return which_site(NO_SITE, notes, context)
     notes.keep(context.conversation)
     asked = [_layer_named(name, context) for name in arguments.layers]
     finding = overlaps_report(screen(Project(), site, context.atlas), context.library, asked)
@@ -236,14 +235,14 @@ class Avoidance(Place):
 def trim_boundary(context: Context, arguments: Avoidance) -> Finding:
     """What if: cut a resource out of the site, screen what is left, and compare the two. The
     trimmed boundary becomes the site, and is attached as GeoJSON."""
-    notes, layer = Notes.of(context.conversation), _layer_named(arguments.avoid, context)
+    notes, layer = ProjectNotes.of(context.conversation), _layer_named(arguments.avoid, context)
     try:
         site = go_to(Location(sectors=arguments.sites), notes, context)
     except UnknownPlaceError as error:
-        return _which_site(str(error), notes, context)
+        return which_site(str(error), notes, context)
     if site is None or not site.is_footprint:
         question = "Only a sector, unit or boundary can be trimmed. Click one, or draw it."
-        return _which_site(question, notes, context)
+        return which_site(question, notes, context)
     met = Survey(survey(site, context.atlas))
     if not met.hits(layer):
         return nothing_to_trim(site, layer, notes, context)
@@ -292,14 +291,14 @@ def draft_document(context: Context, arguments: Document) -> Finding:
     Call screen_project first if the user has given new facts."""
     from ....nepa.documents.drafting import write_draft
 
-    notes = Notes.of(context.conversation)
+    notes = ProjectNotes.of(context.conversation)
     screening = with_usual_work(notes.site(context.feature), notes, context)
-    if notes.project.proposed_actions:
+    if notes.project.has_work:
         finding = write_draft(arguments.kind, screening, context.library, context.model)
     else:
         finding = what_work()
     notes.draft = arguments.kind if finding.outcome == "needs_input" else None
-    return kept(finding, notes, context)
+    return kept(finding, notes, context, screening)
 
 
 class Nothing(BaseModel):
@@ -312,6 +311,26 @@ def closure_authority(context: Context, arguments: Nothing) -> Finding:
     return closures.closure_authority(context.library)
 
 
+@tool
+def edit_sheet(context: Context, arguments: Revision) -> Finding:
+    """Change the project's sheet, or undo the last change, and screen the project again.
+
+    Use it for a correction or for arithmetic, such as "take out 100 acres". The fields are those
+    that earlier results list under `understood`.
+    """
+    notes = ProjectNotes.of(context.conversation)
+    try:
+        notes.site(context.feature)
+        for change in (each for each in arguments.changes if each.field == "site"):
+            context.conversation.feature_id, notes.outline = None, None
+            go_to(Location(sectors=[str(change.value)] if change.value else []), notes, context)
+    except UnknownPlaceError as error:
+        return which_site(str(error), notes, context)
+    rest = [change for change in arguments.changes if change.field != "site"]
+    notes.revise(context, arguments.model_copy(update={"changes": rest}))
+    return notes.ask_again(context, TOOLS)
+
+
 TOOLS = (
     screen_project,
     set_boundary,
@@ -320,4 +339,5 @@ TOOLS = (
     trim_boundary,
     draft_document,
     closure_authority,
+    edit_sheet,
 )

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from ....briefing import Fact, Finding
+from ....briefing import Fact, Finding, ToolCall
 from ....nepa.phrasing import capital, quoted, work_named
 from ....nepa.project import OTHER, Location, Project
-from ....nepa.screening.alerts import alerts
+from ....nepa.screening.alerts import alerts, badges
+from ....nepa.screening.focus import Focus, lead_for
 from ....nepa.screening.comparison import compare, in_brief, is_decided, snapshot
 from ....nepa.screening.next_steps import button
 from ....nepa.screening.pathway import Screening, screen
@@ -15,13 +16,16 @@ from ....nepa.site import (
     layer_title,
     locate,
 )
+from ....sheet import Edit, Origin, facts_of
 from ...tool import Context
-from .notes import ACREAGE, Notes, usual_work
+from .notes import ACREAGE, ProjectNotes, usual_work
 
+SCREEN = ToolCall(name="screen_project")
+NOT_READ_BACK = ("location", "upstream_context", "project_type", "name", "events")
 COMMON_WORK = ("salvage_logging", "hazard_tree_removal", "reforestation", "trail_repair")
 
 
-def go_to(location: Location, notes: Notes, context: Context) -> Site | None:
+def go_to(location: Location, notes: ProjectNotes, context: Context) -> Site | None:
     if location == Location():
         return notes.site(context.feature)
     site, fire = locate(location, context.atlas)
@@ -35,38 +39,41 @@ def go_to(location: Location, notes: Notes, context: Context) -> Site | None:
     return notes.move_to(feature)
 
 
-def _screen(site: Site | None, notes: Notes, context: Context) -> Screening:
+def _screen(site: Site | None, notes: ProjectNotes, context: Context) -> Screening:
     fire_id = notes.project.location.fire_id
     fire = context.atlas.feature(fire_id) if fire_id else None
     screening = screen(notes.project, site, context.atlas, fire=fire)
-    notes.tested_acres = screening.project.acres
     if fire_id and not fire:
         screening.notices.append(f"No fire on the map has the id “{fire_id}”.")
     return screening
 
 
-def with_usual_work(site: Site | None, notes: Notes, context: Context) -> Screening:
-    named = notes.project.proposed_actions or notes.project.other_work
+def with_usual_work(site: Site | None, notes: ProjectNotes, context: Context) -> Screening:
+    named = notes.project.has_work or notes.project.other_work
     assumed = [] if named else usual_work(site)
     if assumed:
-        notes.project.proposed_actions = assumed
+        edit = Edit(field="proposed_actions", value=[*assumed], origin=Origin(source="assumed"))
+        notes.sheet.apply([edit], undoable=False)
     screening = _screen(site, notes, context)
     if assumed:
         screening.assumptions.insert(0, f"The work is {work_named(assumed)}")
     return screening
 
 
-def screened(site: Site | None, notes: Notes, context: Context) -> Finding:
+def screened(site: Site | None, notes: ProjectNotes, context: Context, focus: Focus | None) -> Finding:
     screening = with_usual_work(site, notes, context)
-    if not notes.project.proposed_actions:
-        asking = what_work(notes.project.other_work)
-        return kept(with_alerts(asking, site, notes, context), notes, context)
+    if not notes.project.has_work:
+        finding = with_alerts(what_work(notes.project.other_work), site, notes, context)
+        return kept(finding, notes, context, screening)
     finding = report(screening, context.library)
     _compare(finding, screening, notes, always=False)
-    return kept(finding, notes, context)
+    if focus and screening.pathway and (lead := lead_for(focus, screening)):
+        finding.summary, finding.detail = lead, f"{finding.summary}\n\n{finding.detail}"
+        finding.related = badges(finding)
+    return kept(finding, notes, context, screening)
 
 
-def with_alerts(finding: Finding, site: Site | None, notes: Notes, context: Context) -> Finding:
+def with_alerts(finding: Finding, site: Site | None, notes: ProjectNotes, context: Context) -> Finding:
     """Give another kind of answer the site's overlaps, and the alerts that still stand."""
     screening = screen(notes.project if notes.last else Project(), site, context.atlas)
     finding.result["overlaps"] = [each.model_dump() for each in screening.survey.overlaps]
@@ -74,7 +81,7 @@ def with_alerts(finding: Finding, site: Site | None, notes: Notes, context: Cont
     return finding
 
 
-def nothing_to_trim(site: Site, layer: str, notes: Notes, context: Context) -> Finding:
+def nothing_to_trim(site: Site, layer: str, notes: ProjectNotes, context: Context) -> Finding:
     """Say so, and repeat the screening."""
     screening = _screen(site, notes, context)
     finding = after_new_outline(site, notes, context)
@@ -91,7 +98,7 @@ def nothing_to_trim(site: Site, layer: str, notes: Notes, context: Context) -> F
     return finding
 
 
-def _compare(finding: Finding, screening: Screening, notes: Notes, *, always: bool) -> None:
+def _compare(finding: Finding, screening: Screening, notes: ProjectNotes, *, always: bool) -> None:
     now, had_answer = snapshot(screening), is_decided(notes.last)
     if notes.last and (always or had_answer) and (table := compare(notes.last, now)):
         finding.tables.insert(0, table)
@@ -101,8 +108,23 @@ def _compare(finding: Finding, screening: Screening, notes: Notes, *, always: bo
         notes.last = now
 
 
-def kept(finding: Finding, notes: Notes, context: Context) -> Finding:
-    notes.waiting = finding.result.get("missing", [])
+def kept(
+    finding: Finding,
+    notes: ProjectNotes,
+    context: Context,
+    screening: Screening | None = None,
+    question: ToolCall = SCREEN,
+) -> Finding:
+    """Reads the project back on the finding, and remembers what was asked."""
+    if screening:
+        held, site = facts_of(notes.project), screening.site
+        mapped = [notes.fact("site", capital(site.name), "map")] if site else []
+        if screening.is_measured:
+            held.pop("acres", None)
+            mapped.append(notes.fact("acres", screening.project.acres, "map"))
+        paths = [p for p in held if not p.startswith(NOT_READ_BACK) and not p.endswith(("feature", "geometry"))]
+        notes.read_back(finding, sorted(paths, key=lambda path: path != "proposed_actions"), mapped)
+    notes.note(question, finding, context.conversation)
     notes.keep(context.conversation)
     return finding
 
@@ -124,14 +146,14 @@ def what_work(unrecognised: Sequence[str] = ()) -> Finding:
     return finding
 
 
-def after_new_outline(site: Site, notes: Notes, context: Context) -> Finding:
+def after_new_outline(site: Site, notes: ProjectNotes, context: Context) -> Finding:
     """Screen it if the work is known, else report its overlaps; either way beside the last one."""
     screening = _screen(site, notes, context)
-    if notes.project.proposed_actions:
+    if notes.project.has_work:
         finding = report(screening, context.library)
     else:
         finding = overlaps_report(screening, context.library)
         finding.summary += " Say what work is proposed, and it will be screened."
         finding.suggested_actions += what_work().suggested_actions
     _compare(finding, screening, notes, always=True)
-    return kept(finding, notes, context)
+    return kept(finding, notes, context, screening)

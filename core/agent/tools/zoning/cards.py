@@ -1,75 +1,34 @@
-"""What the zoning tools share: settling the district and the use, and dressing the answer."""
+"""The buttons and the questions that the zoning tools put on a card."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
-from ....briefing import Action, Finding
+from ....briefing import Action, Finding, ToolCall
 from ....geo.catalogue import slug
-from ....law.library import Library
-from ....zoning.comparing import side_by_side
-from ....zoning.districts import District, base_districts
+from ....sheet import Change
+from ....zoning.districts import base_districts
 from ....zoning.figures import listed
-from ....zoning.overlays import on_site
-from ....zoning.site import ZonedParcel, site_of
-from ....zoning.uses.table import all_uses, use_named
-from ....zoning.wording.meaning import uses_like
-from ....zoning.wording.reading import read
-from ...tool import Context
+from ....zoning.proposal import Proposal
+from ....zoning.uses.table import use_named
 
-Rule = Callable[[District, ZonedParcel | None], Finding]
-WHICH_SITE = "Which property? Type its address, click it on the map, or give its zoning district."
+AGENT = "zoning_interpreter"
 
 
-def say(label: str, message: str | None = None) -> Action:
-    """A button that sends the next message."""
-    return Action(
-        action_id=slug(label), label=label, message=message, target_agent="zoning_interpreter"
-    )
+def say(label: str) -> Action:
+    """A button that sends its label as the next message."""
+    return Action(action_id=slug(label), label=label, target_agent=AGENT)
 
 
-def for_district(context: Context, typed: str | None, rule: Rule) -> Finding:
-    """Applies a rule in the district named, or else in each district of the selected site."""
-    site = site_of(context.feature, context.atlas)
-    if typed:
-        return _for_named(typed, site, rule)
-    if site is None:
-        return Finding.asking(WHICH_SITE, "address")
-    if not site.districts:
-        question = (
-            f"The zoning of {site.address} is not in the map data held here. If you know its "
-            "district, type it (such as RT4 or LB2); the City's zoning map shows it."
-        )
-        return on_site(Finding.asking(question, "district"), site)
-    cases = [(f"{d} ({share:.0%} of the lot)", rule(d, site)) for d, share in site.districts]
-    if asking := next((each for _, each in cases if each.outcome == "needs_input"), None):
-        return on_site(asking, site)
-    finding = side_by_side(cases, "This lot lies in more than one district.")
-    if len(cases) > 1:
-        finding.result["districts"] = {d.code: round(share, 3) for d, share in site.districts}
-    return on_site(finding, site)
+def calling(label: str, tool: str, /, **arguments: object) -> Action:
+    """A button that calls a tool, so that there is nothing to misread."""
+    call = ToolCall(name=tool, arguments=arguments)
+    return Action(action_id=slug(label), label=label, target_agent=AGENT, call=call)
 
 
-def _for_named(typed: str, site: ZonedParcel | None, rule: Rule) -> Finding:
-    district = District.parse(typed)
-    if district is None:
-        return _no_such_district(typed)
-    if site is None:
-        return rule(district, None)
-    mapped = [each for each, _ in site.districts]
-    if same := next((each for each in mapped if district.code in (each.code, each.base)), None):
-        return on_site(rule(same, site), site)
-    if mapped:
-        finding = rule(district, None)
-        finding.notices.append(
-            f"This answer is for {district}, as you asked. The selected site, {site.address}, is "
-            f"zoned {listed([each.code for each in mapped])}."
-        )
-        return finding
-    finding = rule(district, site)
-    finding.notices.append(f"{district} is the district you gave; the map data cannot confirm it.")
-    return on_site(finding, site)
+def editing(label: str, *changes: Change) -> Action:
+    return calling(label, "edit_sheet", changes=[change.model_dump() for change in changes])
 
 
-def _no_such_district(typed: str) -> Finding:
+def no_such_district(typed: str) -> Finding:
     codes = [each.code for each in base_districts()]
     alike = [code for code in codes if code[:2] == typed[:2].upper()]
     return Finding(
@@ -80,41 +39,28 @@ def _no_such_district(typed: str) -> Finding:
     )
 
 
-def uses_called(name: str, library: Library) -> tuple[list[str], bool]:
-    """The uses a name could mean, and whether it is listed rather than only like one that is."""
-    if any(use.id == name for use in all_uses()):
-        return [name], True
-    reading = read(name)
-    subject = reading.subjects[0] if reading.subjects else None
-    unexplained = reading.message.unexplained
-    vague = subject and (subject.general or subject.choices[1:])
-    if subject and not (
-        subject.end - subject.start == 1 and subject.start - 1 in unexplained and vague
-    ):
-        return list(subject.choices), True
-    alike = [each.use for each in uses_like(name, library.embedder)]
-    return list(dict.fromkeys([*alike, *(subject.choices if subject else [])])), False
-
-
-def one_use(name: str, library: Library) -> str | Finding:
-    """The use's id, or the question that would settle it."""
-    choices, is_listed = uses_called(name, library)
-    if is_listed and len(choices) == 1:
-        return choices[0]
-    if is_listed:
-        return which_use(name, choices)
+def unlisted_use(name: str, choices: Sequence[str], proposal: Proposal) -> Finding:
     unlisted = f"The ordinance lists no use called “{name}”."
-    if choices:
-        return which_use(name, choices, f"{unlisted} Is it one of these?")
-    return Finding.asking(f"{unlisted} What would happen on the site, in other words?", "use")
+    if not choices:
+        return Finding.asking(f"{unlisted} What would happen on the site, in other words?", "use")
+    place = 0 if len(proposal.uses) == 1 else None
+    return which_use(f"{unlisted} Is it one of these?", choices, place)
 
 
-def which_use(name: str, choices: list[str], question: str = "") -> Finding:
-    names = [use_named(choice).name for choice in choices]
+def which_use(question: str, choices: Sequence[str], place: int | None) -> Finding:
+    """`place` is the use on the sheet that the choice settles, or None for one more."""
+
+    def chosen(use: str) -> list[Change]:
+        if place is None:
+            return [Change(op="add", field="uses", value={"use": use})]
+        row = f"uses.{place}"
+        return [Change(field=f"{row}.use", value=use), Change(op="remove", field=f"{row}.could_be")]
+
+    names = {use: use_named(use).name for use in choices}
     return Finding.asking(
-        question or f"The ordinance treats “{name}” as more than one use. Which is yours?",
+        question,
         "use",
-        detail="\n".join(f"- {each}" for each in names),
-        result={"choices": choices},
-        suggested_actions=[say(each) for each in names],
+        detail="\n".join(f"- {name}" for name in names.values()),
+        result={"choices": list(names)},
+        suggested_actions=[editing(name, *chosen(use)) for use, name in names.items()],
     )

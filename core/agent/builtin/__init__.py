@@ -1,0 +1,1 @@
+"""The built-in planner: reads a message, edits the sheet and calls the tools."""

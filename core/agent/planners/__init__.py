@@ -1,1 +1,0 @@
-"""Who decides the next step."""

@@ -1,5 +1,0 @@
-"""The built-in NEPA planner."""
-
-from .turn import plan, suggestions
-
-__all__ = ["plan", "suggestions"]

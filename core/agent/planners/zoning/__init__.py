@@ -1,6 +1,0 @@
-"""The built-in zoning planner."""
-
-from .suggesting import suggestions
-from .turn import plan
-
-__all__ = ["plan", "suggestions"]

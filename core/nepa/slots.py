@@ -1,0 +1,59 @@
+"""Each fact of a project, as the form and the cards show it."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from ..sheet import Slot
+from .phrasing import capital
+from .tables import process, vocabulary
+
+UNITS = {"foot": "ft", "drill site": ""}  # where the sheet's name for a unit differs
+ALWAYS_CONFIRMED = ("in_wilderness", "significant_effects")
+FINDINGS = {
+    "absent": "Absent",
+    "not_significant": "Not significant",
+    "uncertain": "Significance uncertain",
+    "significant": "Significant",
+}
+EVENTS = {
+    "comment_notice": "Comment notice",
+    "objection_notice": "Objection notice",
+    "formal_consultation_start": "Formal consultation began",
+    "shpo_received": "SHPO received the finding",
+    "review_start": "Review began",
+}
+
+
+@cache
+def slots() -> Mapping[str, Slot]:
+    known = vocabulary()
+    work = {name: capital(each.label.removeprefix("a ").removeprefix("an ")) for name, each in known.actions.items()}
+    eligible = {name: capital(each.label) for name, each in known.eligibilities.items()}
+    return {
+        "site": Slot("Site", "text"),
+        "name": Slot("Project name", "text"),
+        "proposed_actions": Slot("Work", "choices", choices=work),
+        "other_work": Slot("Other work", "choices"),
+        **{
+            name: Slot(number.label, "number", UNITS.get(number.unit, number.unit))
+            for name, number in known.numbers.items()
+        },
+        **{
+            name: Slot(label, "flag", always_confirm=name in ALWAYS_CONFIRMED)
+            for name, label in known.flags.items()
+        },
+        "confirmed": Slot("Confirmed", "choices", choices=eligible),
+        "units.name": Slot("Unit", "text"),
+        "units.acres": Slot("Unit's area", "number", "acre"),
+        "units.miles": Slot("Corridor's length", "number", "mile"),
+        "units.width_feet": Slot("Corridor's width", "number", "ft"),
+        "units.actions": Slot("Unit's work", "choices", choices=work),
+        **{f"circumstances.{r.id}": circumstance_slot(r.name) for r in process().resources},
+        "circumstances.other": circumstance_slot("Other resources"),
+        **{f"events.{name}": Slot(label, "date") for name, label in EVENTS.items()},
+        "events.objections_filed": Slot("Objections were filed", "flag"),
+    }
+
+
+def circumstance_slot(resource: str) -> Slot:
+    return Slot(resource, "choice", choices=FINDINGS, always_confirm=True)

@@ -1,0 +1,113 @@
+"""The computed facts of an answer, by key. Every key is optional, and every value is JSON.
+
+The docs of each domain say what the keys mean.
+"""
+
+from typing import Any, Literal
+
+from pydantic import ConfigDict, with_config
+from typing_extensions import TypedDict
+
+Figure = int | float | None  # None: no limit, no single number, or not worked out
+UseStatus = Literal["permitted", "limited", "special", "prohibited"]
+Pathway = Literal["CE", "EA", "EIS", "barred"]
+Rows = list[dict[str, Any]]
+
+
+class Condition(TypedDict):
+    citation: str
+    text: str
+
+
+class Standard(TypedDict):
+    measure: str
+    bound: str
+    text: str
+    value: Figure
+
+
+class Candidate(TypedDict):
+    id: str
+    status: Literal["fits", "needs_fact", "available_if", "fails"]
+    covers: list[str]
+    why: str
+
+
+class _OfAnyAnswer(TypedDict, total=False):
+    missing: list[str]
+    choices: list[str]
+    candidates: list[str] | list[Candidate]  # addresses, or the exclusions tested
+    asks_about_a_figure: bool
+    provisional: bool
+    cases: Rows
+    differs: bool
+
+
+class _OfASite(TypedDict, total=False):
+    district: str
+    districts: dict[str, float]
+    taxkey: str
+    address: str
+    feature_id: str
+    overlaps: Rows
+
+
+class _OfAUse(TypedDict, total=False):
+    use: str
+    use_name: str
+    use_status: UseStatus
+    uses: list[str] | dict[str, list[str]]  # in a site report, by status
+    conditions: list[Condition]
+    existing_only: bool
+    meets_conditions: bool
+    most_units: int
+    max_dwelling_units: Figure
+    shading: dict[str, str]
+    parcels_with_zoning: int
+
+
+class _OfParking(TypedDict, total=False):
+    min_spaces: int | None
+    max_spaces: int | None
+    bike_long: int | None
+    bike_short: int | None
+    credits: Rows
+
+
+class _OfADimension(TypedDict, total=False):
+    measure: str
+    bound: str
+    value: Figure
+    unit: str | None
+    no_limit: bool
+    building: str
+    outbuilding_area: int
+    standards: list[Standard]
+
+
+class _OfAScreening(TypedDict, total=False):
+    pathway: Pathway
+    categories: list[str]
+    relied_on: list[str]
+    assumptions: list[str]
+    proposed_actions: list[str]
+    acres: Figure
+
+
+class _OfADraft(TypedDict, total=False):
+    """A review's parts are typed in core.nepa.review.results."""
+
+    draft: str | dict[str, Any]  # the kind that was written, or the one reviewed
+    blanks: int
+    findings: Rows
+    cited: Rows
+    contradictions: Rows
+    changes: dict[str, Any] | None
+    asked: list[str]
+
+
+@with_config(ConfigDict(extra="forbid"))
+class Result(
+    _OfAnyAnswer, _OfASite, _OfAUse, _OfParking, _OfADimension, _OfAScreening, _OfADraft, total=False
+):
+    pass

@@ -1,0 +1,161 @@
+"""What a person plans on a lot. The lot, what stands, what is proposed and the neighbors are
+kept apart. Lengths are in feet and areas in square feet. None means unstated.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from .districts import District
+from .requests import Building as BuildingKind
+from .requests import Count, CountOrZero, Credits, Occupancy, Size, SizeOrZero
+from .uses.table import all_uses
+
+MOST_ROWS = 30
+Work = Literal["new", "addition", "change_of_use", "accessory"]
+SignKind = Literal["wall", "freestanding", "projecting", "awning", "canopy", "roof"]
+Yard = Literal["front", "side", "side_street", "rear"]
+Material = Literal["wood", "masonry", "chain_link", "ornamental_metal"]
+Family = Literal["residential", "commercial", "downtown", "industrial"]
+
+
+def _known_use(use: str) -> str:
+    if use and all(each.id != use for each in all_uses()):
+        raise ValueError(f"the ordinance lists no use with the id “{use[:80]}”")
+    return use
+
+
+def _known_district(typed: str) -> str:
+    if not (district := District.parse(typed)):
+        raise ValueError(f"Milwaukee has no zoning district called {typed[:40].upper()}")
+    return district.code
+
+
+UseId = Annotated[str, AfterValidator(_known_use)]
+Code = Annotated[str, AfterValidator(_known_district)]
+Text = Annotated[str, Field(max_length=300)]
+Pair = Annotated[list[SizeOrZero], Field(max_length=2)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Lot(_Part):
+    feature: Text | None = None  # a tax key
+    address: Text | None = None
+    district: Code | None = None  # given by the person, in place of the map's
+    compared_with: Annotated[list[Code], Field(max_length=3)] = []
+    family: Family | None = None  # when no one district is known
+    lot_area: Size | None = None
+    lot_width: Size | None = None
+    lot_depth: Size | None = None
+    corner: bool | None = None
+    alley: bool | None = None
+    near_residential: bool | None = None
+    street_class: Literal["local", "collector", "arterial"] | None = None
+    neighbor_setbacks: Pair = []
+
+    @property
+    def area(self) -> float | None:
+        width, depth = self.lot_width, self.lot_depth
+        return self.lot_area or (width * depth if width and depth else None)
+
+    @property
+    def districts(self) -> list[str]:
+        return [self.district, *self.compared_with] if self.district else []
+
+
+class Use(Occupancy):
+    use: UseId = ""  # empty while only a size is known
+    could_be: list[UseId] = []  # other uses that its name may mean
+    people: Count | None = None  # most at once
+    practitioners: Count | None = None
+    barrels: Count | None = None
+    drive_through: bool | None = None
+    at_home: bool | None = None
+    owner_occupied: bool | None = None
+    hours: Text | None = None
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        return (self.use, *self.could_be) if self.use else ()
+
+    def occupancy(self, use: str) -> Occupancy:
+        return Occupancy(**self.model_dump(include=set(Occupancy.model_fields)) | {"use": use})
+
+
+class Setbacks(_Part):
+    front: SizeOrZero | None = None
+    side: Pair = []
+    side_street: SizeOrZero | None = None
+    rear: SizeOrZero | None = None
+
+
+class Building(_Part):
+    """The building proposed, as it will be."""
+
+    kind: BuildingKind | None = None
+    height: Size | None = None
+    stories: Size | None = None
+    footprint: Size | None = None
+    floor_area: Size | None = None
+    facade_length: Size | None = None
+    setbacks: Setbacks = Setbacks()
+    deck_height: SizeOrZero | None = None
+    open_space: SizeOrZero | None = None
+    roof_open_space: SizeOrZero | None = None
+    atrium_volume: SizeOrZero | None = None
+
+
+class Existing(_Part):
+    """The main building as it stands."""
+
+    uses: Annotated[list[Use], Field(max_length=MOST_ROWS)] = []
+    height: Size | None = None
+    floor_area: Size | None = None
+    footprint: Size | None = None
+    year_built: Annotated[int, Field(ge=1700, le=2200)] | None = None
+    parking_spaces: CountOrZero | None = None
+    vacant_months: SizeOrZero | None = None
+
+
+class Neighbor(_Part):
+    use: UseId = ""
+    distance: SizeOrZero | None = None
+
+
+class Sign(_Part):
+    kind: SignKind | None = None
+    type: Literal["A", "B"] | None = None
+    area: Size | None = None
+    height: Size | None = None
+
+
+class Fence(_Part):
+    yard: Yard | None = None
+    height: Size | None = None
+    material: Material | None = None
+
+
+class ParkingCredits(Credits):
+    distance: SizeOrZero | None = None  # to the bus stop or the parking claimed
+
+
+class Proposal(_Part):
+    site: Lot = Lot()
+    work: Work | None = None
+    uses: Annotated[list[Use], Field(max_length=MOST_ROWS)] = []
+    building: Building = Building()
+    existing: Existing = Existing()
+    nearby: Annotated[list[Neighbor], Field(max_length=MOST_ROWS)] = []
+    parking_spaces: CountOrZero | None = None
+    bike_long: CountOrZero | None = None
+    bike_short: CountOrZero | None = None
+    credits: ParkingCredits = ParkingCredits()
+    signs: Annotated[list[Sign], Field(max_length=MOST_ROWS)] = []
+    fences: Annotated[list[Fence], Field(max_length=MOST_ROWS)] = []
+
+    @property
+    def named_uses(self) -> list[Use]:
+        return [row for row in self.uses if row.use]

@@ -1,1 +1,0 @@
-"""Reading what people type: uses, sizes, districts, and what is being asked."""
