@@ -79,7 +79,8 @@ class Sheet(Version[Plan], Generic[Plan]):
             plan = type(self.plan).model_validate(facts)
         except ValidationError as error:
             raise InputError.from_validation(error) from None
-        if undoable and plan != self.plan and facts_of(self.plan):
+        was_begun = any(self.origin_of(path).source != "map" for path in facts_of(self.plan))
+        if undoable and plan != self.plan and was_begun:
             # The first version is always kept, for "back to the original".
             self.earlier[1:-UNDO_STEPS] = []
             self.earlier.append(Version(plan=self.plan, origins=self.origins))

@@ -1,0 +1,42 @@
+"""The parts of a message that its answer did not use."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...briefing import Finding
+from ...reader.changes import Changes
+from ...reader.reading import Name, Sentence
+from ...text.negation import negated_clauses
+from ...text.tokens import Span
+
+REASONS = {"denied": "ruled out", "former": "in the past", "nearby": "nearby", "unsure": "not settled"}
+LONGEST = 90
+
+
+def set_aside(
+    changes: Changes[Any], finding: Finding, used: Sequence[Name], unanswered: Sequence[Sentence]
+) -> list[str]:
+    """In the order of the message. `used` are the names taken up outside the sheet."""
+    reading, shown = changes.reading, [fact.field for fact in finding.understood]
+    left: list[tuple[Span, str]] = [(each, "not answered") for each in unanswered]
+    for figure in reading.figures:
+        fields = changes.read_into.get(figure.start, [])
+        if not any(path.startswith(field) for field in fields for path in shown):
+            left.append((figure, "kept on the sheet" if fields else ""))
+    taken = [*used, *changes.used]
+    for name in (*reading.names, *reading.places):
+        is_news = name.role in REASONS or name in reading.places
+        if is_news and not any(map(name.overlaps, taken)):
+            left.append((name, REASONS.get(name.role, "")))
+    if shown:  # a search of the law takes the whole message, negations included
+        covered = [*taken, *(span for span, _ in left)]
+        covered += [each for each in reading.sentences if {"no", "unknown"} & {*each.asks}]
+        clauses = negated_clauses(reading.text)
+        left += [(clause, "") for clause in clauses if not any(map(clause.overlaps, covered))]
+    left.sort(key=lambda each: each[0].start)
+    return list(dict.fromkeys(_quoted(reading.text[s.start : s.end], why) for s, why in left))
+
+
+def _quoted(words: str, reason: str) -> str:
+    words = words if len(words) <= LONGEST else words[:LONGEST].rstrip() + "…"
+    return f"“{words}” ({reason})" if reason else f"“{words}”"

@@ -1,0 +1,196 @@
+"""The built-in planner's part for Forest Service NEPA review."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...briefing import Finding, ToolCall
+from ...nepa.edits import Background, edit_project, is_another_project
+from ...nepa.phrasing import listed, work_named
+from ...nepa.places import SiteName, held_name
+from ...nepa.project import Location, Project, parse_json
+from ...nepa.review.pasted import pasted_draft
+from ...nepa.screening.next_steps import button
+from ...nepa.site import UnknownPlaceError
+from ...nepa.splitting import against_splitting
+from ...nepa.tables import vocabulary
+from ...reader.changes import Changes
+from ...reader.reading import LIKELY, Reading
+from ...text.tokens import Span
+from ..merging import changed
+from ..planner import Plan
+from ..tool import Context
+from ..tools.nepa.notes import ProjectNotes
+from ..tools.nepa.screening import go_to
+from .advisor import LAW, Advisor, Ask, Detour, call, run
+
+SCREEN = "screen"
+FOCUSES = ("assumptions", "document", "speed", "timeline")
+DRAFTS = ("purpose_and_need", "compliance_summary", "ea_outline", "fanec", "biological_assessment")
+ON_THE_MAP = ("overlaps", "trim", "find")
+ON_THE_SIDE = (LAW, "deadline", "split", "review")
+LAYERS = (
+    "wilderness",
+    "roadless_areas",
+    "critical_habitat",
+    "wetlands",
+    "floodplains",
+    "wild_scenic_rivers",
+    "streams",
+    "historic_places",
+    "forest_plan_allocations",
+)
+SEPARATE = "Screened as a new project. If it goes with {}, name all the work together."
+NO_DATE = "No date has been worked out. This is the rule to count by."
+
+
+class NepaAdvisor(Advisor[ProjectNotes]):
+    INTRODUCTION = (
+        "Ask about NEPA, consultation or objections. To screen a project, click its site and "
+        "describe the work, such as “salvage 200 acres with half a mile of temporary road”."
+    )
+
+    def __init__(self, context: Context, reading: Reading, places: Sequence[Span]) -> None:
+        super().__init__(context, reading, places)
+        self.notes = ProjectNotes.of(context.conversation)
+        self.site = self.notes.site(context.feature)
+        self.names_work = bool(reading.meant(*vocabulary().actions))
+        self.sites: list[str] = []
+
+    @staticmethod
+    def pasted(context: Context) -> ToolCall | None:
+        message = context.question
+        if arguments := pasted_draft(message):
+            return call("review_draft", **arguments)
+        start = message.find("{")
+        if start < 0 or message[start + 1 :].lstrip()[:1] not in ('"', "“", "'"):
+            return None
+        text = message[start : message.rfind("}") + 1 or None]
+        document = parse_json(text, "What you pasted")
+        if "type" in document and "proposed_actions" not in document:
+            return call("set_boundary", geometry=document, name="the boundary")
+        return call("screen_project", project_json=text)
+
+    def distinct(self, asks: list[Ask]) -> list[Ask]:
+        asks = [replace(ask, label=self._meaning(ask.label)) for ask in asks]
+        labels = {ask.label for ask in asks}
+        # These answers hold a screening, and every answer about a site describes it.
+        covered = {SCREEN} if labels & {"trim", *FOCUSES, *DRAFTS} else set()
+        covered |= {"find"} if labels - {"find", *ON_THE_SIDE} else set()
+        covered |= {LAW} if "deadline" in labels else set()
+        kept = {(a.label, a.text if a.label == LAW else ""): a for a in asks if a.label not in covered}
+        return list(kept.values())
+
+    def _meaning(self, label: str) -> str:
+        has_work = self.names_work or self.notes.project.has_work
+        if label in FOCUSES and not has_work:
+            return LAW
+        has_outline = bool(self.site and self.site.is_footprint) or bool(self.places)
+        return SCREEN if label == "trim" and self.names_work and not has_outline else label
+
+    def restart(self) -> None:
+        self.notes.begin(self.context, Project())
+        self.notes.questions, self.notes.waiting, self.notes.look_up = [], [], ""
+
+    def after_undo(self) -> None:
+        """A project's steps are all on one site."""
+
+    def find_site(self, asks: Sequence[Ask]) -> Detour:
+        yield from ()
+        notes, context = self.notes, self.context
+        if asks and all(ask.label in ON_THE_SIDE for ask in asks):
+            return None
+        wants_a_site = not asks or any(ask.label in ON_THE_MAP for ask in asks)
+        for place, name in self.places:
+            if isinstance(place, SiteName) and name.is_meant:
+                held = held_name(place, context.atlas)
+                if held or (wants_a_site and not self.names_work and len(self.places) == 1):
+                    self.sites.append(held or place.name)
+                    self.used.append(name)
+                    self.chance *= name.roles["stated"] + name.roles["added"]
+        if self.sites:
+            try:
+                self.site = go_to(Location(sectors=list(dict.fromkeys(self.sites))), notes, context)
+            except UnknownPlaceError as error:
+                return Finding.asking(str(error), "location")
+            self.has_moved = True
+        elif notes.visited and self.reading.asks("first_site", "previous_site"):
+            is_first = self.reading.chance_of("first_site") > self.reading.chance_of("previous_site")
+            visit = notes.visited[0 if is_first else -1]
+            if feature := context.atlas.feature(visit.feature_id):
+                context.conversation.feature_id = feature.id
+                notes.return_to(visit, feature)
+                self.site, self.has_moved = notes.site(feature), True
+                self.chance *= self.reading.chance_of("first_site", "previous_site")
+        return None
+
+    def edit(self, changes: Changes[Project], asks: Sequence[Ask]) -> Finding | None:
+        notes, labels = self.notes, {ask.label for ask in asks}
+        if labels and labels <= {*ON_THE_SIDE}:
+            return None  # a question on the side is no change of plan
+        if not labels and notes.look_up and not notes.project.has_work and not self.names_work:
+            return None
+        background = Background(
+            is_question=bool(labels & {SCREEN, *DRAFTS}),
+            asks_the_map=bool(labels & {*ON_THE_MAP}),
+            waiting=notes.waiting,
+            measured_acres=self.site.acres if self.site and self.site.is_footprint else None,
+        )
+        if is_another_project(changes, background):
+            earlier = listed([work_named(action) for action in notes.project.main_actions])
+            self.notices.append(SEPARATE.format(earlier))
+            notes.last = {}
+        edit_project(changes, background)
+        return None
+
+    def call_for(self, ask: Ask) -> ToolCall | None:
+        layers = list(dict.fromkeys(name.label for name in self.reading.named(*LAYERS)))
+        if ask.label in DRAFTS:
+            return call("draft_document", kind=ask.label)
+        if ask.label in FOCUSES:
+            return call("screen_project", focus=ask.label)
+        return {
+            SCREEN: call("screen_project"),
+            "overlaps": call("check_overlaps", layers=layers),
+            "trim": call("trim_boundary", avoid=layers),
+            "find": self._find(),
+            "closure": call("closure_authority"),
+            "review": call("review_draft", question=self.context.question),
+        }.get(ask.label)
+
+    def _find(self) -> ToolCall:
+        return call("find_fire", name=self.sites[0]) if len(self.sites) == 1 else call("check_overlaps")
+
+    def follow_up(self, is_reply: bool) -> list[ToolCall]:
+        notes, turns = self.notes, self.context.conversation.turns
+        if not is_reply and not self.names_work:
+            was_review = turns and "findings" in turns[-1].briefing.result
+            return [call("review_draft", question=self.context.question)] if was_review else []
+        if notes.draft:
+            return [call("draft_document", kind=notes.draft)]
+        if notes.project.has_work:
+            return [notes.usual_question]
+        if not self.has_moved:
+            return [notes.usual_question]
+        return [each for each in notes.questions if each.name != "find_fire"] or [self._find()]
+
+    def answer(self, ask: Ask) -> Plan:
+        if tool := self.call_for(ask):
+            if ask.label in ON_THE_MAP:
+                self.used += self.reading.named(*LAYERS)
+            return (yield from run(tool))
+        if ask.label == "split":
+            finding = against_splitting(self.context.library)
+            if self.notes.project.has_work:
+                whole = button("screen_whole", "Screen the whole project", "screen_project")
+                finding.suggested_actions.append(whole)
+            return finding
+        refers = ask.sentence.chances["refers"] >= LIKELY or ask.sentence.chances[ask.label] < LIKELY
+        finding = yield from self.search(ask.text, self._subject() if refers else "")
+        if ask.label == "deadline":
+            return changed(finding, notices=[NO_DATE, *finding.notices])
+        return finding
+
+    def _subject(self) -> str:
+        """What "it" is in a question of law: the last such question, or the project's work."""
+        work = " ".join(work_named(action) for action in self.notes.project.main_actions)
+        return self.notes.look_up or work or self.last_question

@@ -1,0 +1,262 @@
+"""The built-in planner's part for Milwaukee zoning."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...briefing import Finding, ToolCall
+from ...reader.changes import GUESS, Changes
+from ...reader.reading import LIKELY, Reading
+from ...sheet import Sheet
+from ...text.tokens import Span
+from ...zoning.datafiles import read_toml
+from ...zoning.dimensions.outbuildings import OUTBUILDINGS
+from ...zoning.edits import Background, edit_proposal
+from ...zoning.overlays import on_site
+from ...zoning.proposal import Proposal
+from ...zoning.site import site_of
+from ...zoning.uses.conditions import standards_for
+from ...zoning.uses.names import belongs_at_home
+from ...zoning.uses.table import use_named
+from ..merging import changed, in_order, paragraphs
+from ..planner import Plan
+from ..tool import Context
+from ..tools.zoning.cards import unlisted_use
+from ..tools.zoning.inquiry import Inquiry
+from ..tools.zoning.notes import ProposalNotes
+from .advisor import LAW, Advisor, Ask, Detour, call, run
+from .zoning_sites import FAMILIES, SiteMentions
+
+TOOLS = {
+    "use": call("check_use"),
+    "where": call("where_allowed"),
+    "parking": call("calculate_parking"),
+    "bicycle": call("calculate_parking", focus="bicycle"),
+    "report": call("site_report"),
+    "zoning": call("query_zoning_at_point"),
+    "check": call("look_up_dimensions", measure="all"),
+    "overlays": call("check_overlays"),
+}
+LAYERS = (
+    "tax_incremental_districts",
+    "historic_districts",
+    "floodplains",
+    "business_improvement_districts",
+    "opportunity_zones",
+)
+# The answer to each key holds the answers to its values.
+COVERS = {
+    "parking": ("bicycle",),
+    "report": ("zoning",),
+    "check": ("all", "use"),
+    "outdoor_seating": ("parking",),
+}
+NOT_COMPARED = "Your plan has not been compared with the standards, so this is not a pass. These are the rules to hold it to."
+FLOODPLAIN_RULES = "295-11"
+POINTER_RELEVANCE = 0.7
+MOST_PREFERRED = 12
+
+
+class ZoningAdvisor(Advisor[ProposalNotes]):
+    INTRODUCTION = (
+        "Ask what a Milwaukee lot or district allows: uses, parking, setbacks, height or any other "
+        "zoning rule. Click a parcel, or type an address or a district such as RT4."
+    )
+
+    def __init__(self, context: Context, reading: Reading, places: Sequence[Span]) -> None:
+        super().__init__(context, reading, places)
+        self.notes = ProposalNotes.on_site(context)
+        lot = self.notes.proposal.site
+        self.mentions = SiteMentions(reading, self.places, bool(lot.feature or lot.district))
+
+    def distinct(self, asks: list[Ask]) -> list[Ask]:
+        asks = [replace(ask, label=self._meaning(ask.label)) for ask in asks]
+        covered = {label for ask in asks for label in COVERS.get(ask.label, ())}
+        kept = {(a.label, a.text if a.label == LAW else ""): a for a in asks if a.label not in covered}
+        return list(kept.values())
+
+    def _meaning(self, label: str) -> str:
+        """Whether a fence or a shed is allowed is not in the table of uses."""
+        reading = self.reading
+        if label != "use" or reading.meant("use"):
+            return label
+        if reading.meant(*OUTBUILDINGS):
+            return "all"
+        return LAW if reading.meant("thing") else label
+
+    def restart(self) -> None:
+        self.notes = ProposalNotes(visited=self.notes.visited, sheet=Sheet[Proposal](plan=Proposal()))
+        self._reload()
+
+    def after_undo(self) -> None:
+        self.context.conversation.feature_id = self.notes.proposal.site.feature
+
+    def _reload(self) -> None:
+        self.notes.keep(self.context.conversation)
+        self.notes = ProposalNotes.on_site(self.context)
+
+    def find_site(self, asks: Sequence[Ask]) -> Detour:
+        mentions, notes = self.mentions, self.notes
+        self.chance *= mentions.chance
+        self.used += [name for _, name in mentions.spots[:1]] + mentions.towns
+        if refusal := mentions.refusal():
+            self.used += [name for _, name in mentions.codes]
+            return refusal
+        if mentions.towns:
+            self.notices.append(f"This is Milwaukee’s code. It does not apply in {mentions.towns[0].text}.")
+            self.chance *= GUESS
+        if look_up := mentions.look_up():
+            notes.keep(self.context.conversation)
+            [found] = yield [look_up]
+            self.notes, self.has_moved = ProposalNotes.on_site(self.context), True
+            self.notices += found.notices if found.outcome == "answered" else []
+            return None if found.outcome == "answered" else found
+        if notes.visited and not mentions.codes and self.reading.asks("first_site", "previous_site"):
+            is_first = self.reading.chance_of("first_site") > self.reading.chance_of("previous_site")
+            notes.move_to(notes.visited[0 if is_first else -1])
+            self.after_undo()
+            self.chance *= self.reading.chance_of("first_site", "previous_site")
+            self.has_moved = True
+        return None
+
+    def edit(self, changes: Changes[Proposal], asks: Sequence[Ask]) -> Finding | None:
+        reading, notes, mentions = self.reading, self.notes, self.mentions
+        parcel = site_of(self.context.feature, self.context.atlas)
+        mapped = [district.code for district, _ in parcel.districts] if parcel else []
+        lot = notes.proposal.site
+        if mapped and not mentions.codes and (mentions.spots or reading.meant("here")):
+            for field in ("district", "compared_with", "family"):
+                if getattr(lot, field):
+                    changes.put(f"site.{field}", None)
+        elif mentions.codes and lot.district and not parcel:
+            notes.leave()
+        mentions.edit(changes, mapped)
+        if things := reading.meant("thing"):
+            notes.thing = things[0].text
+        is_on_law = all(a.label == LAW or a.label in _pointers() for a in asks) and bool(asks)
+        is_on_law |= not asks and bool(notes.look_up) and not reading.meant("use")
+        if is_on_law and (notes.proposal.uses or not asks):
+            return None  # a question on the side is no change of plan
+        turns = self.context.conversation.turns
+        background = Background(
+            is_question=bool(asks),
+            names_a_site=mentions.are_any,
+            waiting=notes.waiting,
+            shown=[fact.field for turn in turns[-1:] for fact in turn.briefing.content.understood],
+            mapped_area=parcel.lot.get("lot_area") if parcel else None,
+            about_the_lot=any(
+                each.name in ("look_up_dimensions", "site_report")
+                for each in [c for a in asks if (c := self.call_for(a))] or notes.questions
+            ),
+        )
+        unlisted = edit_proposal(changes, background, self.context.library.embedder)
+        needs_a_use = not asks or any(a.label in ("use", "where", "parking", "bicycle") for a in asks)
+        if unlisted and needs_a_use:
+            return unlisted_use(unlisted.name.text, (), changes.plan)
+        return None
+
+    def call_for(self, ask: Ask) -> ToolCall | None:
+        if ask.label == LAW or ask.label in _pointers():
+            return None
+        if ask.label in LAYERS:
+            return call("check_overlays", layer=ask.label)
+        said = ask.sentence.asks
+        return TOOLS.get(ask.label) or call(
+            "look_up_dimensions",
+            measure=ask.label,
+            bound=next((each for each in said if each in ("min", "max")), None),
+            side=next((each.split("_")[0] for each in said if each in ("north_west", "south_east")), None),
+            street="secondary" if "secondary_street" in said else None,
+        )
+
+    def follow_up(self, is_reply: bool) -> list[ToolCall]:
+        notes, reading = self.notes, self.reading
+        if reading.meant("thing") and not reading.meant("use"):
+            return []
+        if notes.look_up and not reading.meant("use"):
+            if not (self.mentions.are_any or self.has_moved):
+                return []
+            return [call("query_rag", query=notes.look_up, prefer=self._governing())]
+        if not is_reply and not self.mentions.are_any:
+            return []
+        is_idle = [each.name for each in notes.questions] in ([], ["query_zoning_at_point"])
+        return [notes.usual_question] if is_idle else list(notes.questions)
+
+    def answer(self, ask: Ask) -> Plan:
+        if ask.label in _pointers():
+            return (yield from self._point_the_way(ask))
+        tool = self.call_for(ask)
+        if tool is None:
+            return (yield from self._look_up(ask))
+        if ask.label == "use" and self._is_a_home_business():
+            return (yield from self.search(f"Home occupation: {ask.text}", prefer=self._governing()))
+        finding = yield from run(tool)
+        if ask.label == "check" and finding.outcome == "answered":
+            uses = [(yield from run(TOOLS["use"]))] if self.notes.proposal.uses else []
+            both = in_order([*uses, finding])
+            return changed(both, summary=f"{NOT_COMPARED} {both.summary}")
+        return finding
+
+    def _is_a_home_business(self) -> bool:
+        uses = [row.use for row in self.notes.proposal.uses if row.use]
+        return bool(self.reading.meant("at_home")) and not any(map(belongs_at_home, uses))
+
+    def _look_up(self, ask: Ask) -> Plan:
+        notes, query = self.notes, ask.text
+        for _, name in self.mentions.spots:
+            query = query.replace(name.text, "my lot")
+        refers = ask.sentence.chances["refers"] >= LIKELY or ask.sentence.chances[LAW] < LIKELY
+        about = self.last_question if refers and not self.reading.meant("thing") else ""
+        if about and notes.thing and notes.look_up:
+            query = f"{notes.thing}: {query}"
+        self.used += [name for _, name in self.mentions.codes]
+        finding = yield from self.search(query, about, self._governing())
+        inquiry = Inquiry(self.context, notes)
+        return on_site(finding, inquiry.site) if inquiry.site and inquiry.is_on_site else finding
+
+    def _governing(self) -> list[str]:
+        """The parts of the code that hold the rules for this district and these uses."""
+        districts = Inquiry(self.context, self.notes).districts
+        sections = [FLOODPLAIN_RULES] if self.reading.asks("floodplains") else []
+        for district in districts:
+            section = "-".join(district.citation.split("-")[:2])
+            sections.append(section[:5] if district.family in FAMILIES else section)
+            for row in self.notes.proposal.uses if self.reading.meant("use") else []:
+                if row.use:
+                    sections += [each.citation for each in standards_for(use_named(row.use), district)]
+        return list(dict.fromkeys(sections))[:MOST_PREFERRED]
+
+    def _point_the_way(self, ask: Ask) -> Plan:
+        """A matter that the code leaves out or scatters, answered from the table of pointers."""
+        pointer, inquiry = _pointers()[ask.label], Inquiry(self.context, self.notes)
+        if any(pointer.get("family", each.family) != each.family for each in inquiry.districts):
+            return (yield from self._look_up(ask))
+        references = [self.context.library.reference(each) for each in pointer["citations"]]
+        lead = Finding(
+            summary=pointer["summary"],
+            detail=pointer.get("detail", ""),
+            references=[each for each in references if each],
+            relevance=POINTER_RELEVANCE,
+        )
+        beneath = {
+            "alcohol": call("check_use", use=pointer.get("use")),
+            "outbuilding_permit": TOOLS["check"],
+            "outdoor_seating": TOOLS["parking"] if self.notes.proposal.uses else None,
+        }.get(ask.label)
+        if not (beneath and inquiry.districts):
+            return lead
+        finding = yield from run(beneath)
+        if finding.outcome != "answered":
+            return lead
+        return changed(
+            finding,
+            summary=paragraphs(f"{lead.summary} {finding.summary}"),
+            detail=paragraphs(lead.detail, finding.detail),
+            references=[*lead.references, *finding.references],
+            relevance=POINTER_RELEVANCE,
+        )
+
+
+def _pointers() -> dict[str, dict[str, Any]]:
+    pointers: dict[str, dict[str, Any]] = read_toml("answers.toml")["pointer"]
+    return pointers
