@@ -108,6 +108,13 @@ class _OfADraft(TypedDict, total=False):
 
 @with_config(ConfigDict(extra="forbid"))
 class Result(
-    _OfAnyAnswer, _OfASite, _OfAUse, _OfParking, _OfADimension, _OfAScreening, _OfADraft, total=False
+    _OfAnyAnswer,
+    _OfASite,
+    _OfAUse,
+    _OfParking,
+    _OfADimension,
+    _OfAScreening,
+    _OfADraft,
+    total=False,
 ):
     pass

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import onnx
 import torch
@@ -57,7 +58,9 @@ class Network(nn.Module):
 
         total = _asks_loss(columns("asks"), batch) + _names_loss(columns("names"), batch)
         for group in ("figures", "changes", "roles"):
-            spans = [(row, *each) for row, one in enumerate(batch) for each in getattr(one, group)]
+            spans: list[tuple[Any, ...]] = [
+                (row, *each) for row, one in enumerate(batch) for each in getattr(one, group)
+            ]
             if spans:
                 pooled = _means(columns(group), [(span[0], span[1]) for span in spans])
                 if group == "figures":
@@ -79,7 +82,9 @@ class Network(nn.Module):
         for node in whole.graph.node:
             del node.metadata_props[:]  # stack traces, with the paths of this machine
         with TemporaryDirectory() as folder:
-            quantize_dynamic(whole, Path(folder) / "small.onnx", per_channel=True, reduce_range=True)
+            quantize_dynamic(
+                whole, Path(folder) / "small.onnx", per_channel=True, reduce_range=True
+            )
             small = onnx.load(Path(folder) / "small.onnx")
         about = {"format": FORMAT, "base": BASE, "columns": json.dumps(all_columns())}
         onnx.helper.set_model_props(small, about | {"vocabulary": "\n".join(vocabulary)})

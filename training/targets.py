@@ -36,7 +36,9 @@ def targets_of(example: Example, encoder: Encoder) -> Targets | None:
     for piece, span in marked:
         at = sum(sentence.start < span.start for sentence in encoded.sentences[1:])
         asked.setdefault(at, []).extend(labels.asks.index(each) for each in piece.intents)
-    targets.asks = [(encoded.pieces(s), asked.get(at, [])) for at, s in enumerate(encoded.sentences)]
+    targets.asks = [
+        (encoded.pieces(s), asked.get(at, [])) for at, s in enumerate(encoded.sentences)
+    ]
     if example.intents_only:
         return targets
 

@@ -99,7 +99,9 @@ class Varier:
             return text
         word = self._random.choice(words)
         at = self._random.randrange(word.start() + 1, word.end() - 1)
-        slip = self._random.choice([text[at + 1], text[at + 1] + text[at], text[at] * 2 + text[at + 1]])
+        slip = self._random.choice(
+            [text[at + 1], text[at + 1] + text[at], text[at] * 2 + text[at + 1]]
+        )
         return text[:at] + slip + text[at + 2 :]
 
     def _chance(self, chance: float) -> bool:

@@ -1,6 +1,6 @@
 """One finding from several: the answers to two questions, or the results of several tools."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import Any, TypeVar
 
@@ -57,7 +57,7 @@ def in_order(findings: list[Finding]) -> Finding:
     )
 
 
-def _differ(one: dict[str, Any], other: dict[str, Any]) -> bool:
+def _differ(one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
     """Results for two sites or two uses must not be blended into one that is true of neither."""
     keys = one.keys() & other.keys() & {"taxkey", "district", "use", "pathway", *ANSWER_KEYS}
     return any(one[key] != other[key] for key in keys)

@@ -73,7 +73,9 @@ class Notes(BaseModel, Generic[Plan]):
         self.keep(context.conversation)
         by_name = {each.name: each for each in tools}
         questions = [q for q in self.questions if q.name in by_name and q.name != EDIT_SHEET]
-        return in_order([by_name[q.name](context, q.arguments) for q in questions or [self.usual_question]])
+        return in_order(
+            [by_name[q.name](context, q.arguments) for q in questions or [self.usual_question]]
+        )
 
     def keep(self, conversation: Conversation) -> None:
         stored = self.model_dump(mode="json", exclude_defaults=True)
@@ -82,11 +84,12 @@ class Notes(BaseModel, Generic[Plan]):
     def take(self, context: Context, changes: Iterable[Change]) -> None:
         """Makes the changes that a form, a file or Gemini asks for."""
         origin = Origin(source="form" if context.editor == "form" else "message")
-        held = facts_of(self.sheet.plan)
+        # Gemini repeats facts that it was told. A person who sets one again vouches for it.
+        held = {} if context.editor == "form" else facts_of(self.sheet.plan)
         edits = [
             Edit(**change.model_dump(), origin=origin)
             for change in changes
-            if change.op != "set" or held.get(change.field) != change.value
+            if change.op != "set" or change.field not in held or held[change.field] != change.value
         ]
         if edits:
             self.apply(edits)
@@ -98,12 +101,14 @@ class Notes(BaseModel, Generic[Plan]):
         if context.editor == "form":
             self.questions = revision.ask or self.questions
             if revision.confirm:
-                self.confirm(context.conversation, everything=bool(revision.ask))
+                self.confirm(context.conversation)
 
-    def confirm(self, conversation: Conversation, *, everything: bool = False) -> None:
-        """Confirms the facts that the person has just seen: on the last card, or on the form."""
-        shown = (f.field for turn in conversation.turns[-1:] for f in turn.briefing.content.understood)
-        self.sheet.confirm(list(self.sheet.origins if everything else shown))
+    def confirm(self, conversation: Conversation) -> None:
+        """Confirms the facts that the person has just seen on the last card."""
+        shown = (
+            f.field for turn in conversation.turns[-1:] for f in turn.briefing.content.understood
+        )
+        self.sheet.confirm(list(shown))
         self.doubt = 1.0
 
     def forget(self, paths: Iterable[str]) -> None:
@@ -118,7 +123,9 @@ class Notes(BaseModel, Generic[Plan]):
         self.waiting += finding.result.get("missing", [])
         self.look_up = ""
 
-    def read_back(self, finding: Finding, paths: Sequence[str], first: Sequence[Understood] = ()) -> None:
+    def read_back(
+        self, finding: Finding, paths: Sequence[str], first: Sequence[Understood] = ()
+    ) -> None:
         """Lists on the finding the facts at these paths, after any that are not on the sheet."""
         held = facts_of(self.sheet.plan)
         origins = {path: self.sheet.origin_of(path) for path in paths if path in held}

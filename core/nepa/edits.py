@@ -58,7 +58,10 @@ def edit_project(changes: Changes[Project], background: Background) -> None:
 
 def is_another_project(changes: Changes[Project], background: Background) -> bool:
     """A question of its own about other work, with nothing that ties it to the project so far."""
-    named, held = _main_work(changes.reading.named(*vocabulary().actions)), changes.plan.main_actions
+    named, held = (
+        _main_work(changes.reading.named(*vocabulary().actions)),
+        changes.plan.main_actions,
+    )
     is_tied = any(name.role in ("added", "denied") or name.label in held for name in named)
     is_sized = any(f.change != "add" for f in changes.reading.measuring("acres", "corridor_miles"))
     is_whole = is_sized or len(changes.reading.sentences) > 2
@@ -73,8 +76,13 @@ def _main_work(names: Sequence[Name]) -> list[Name]:
 def _edit_work(changes: Changes[Project], background: Background) -> None:
     """Other work takes the place of the earlier work, unless it is added to it or is a road."""
     named = changes.reading.named(*vocabulary().actions)
-    changes.doubts += [1 - name.roles["stated"] for name in named if name.role in ("former", "nearby")]
-    verdicts = {label: surest([n for n in named if n.label == label], HOLDS) for label in dict.fromkeys(n.label for n in named)}
+    changes.doubts += [
+        1 - name.roles["stated"] for name in named if name.role in ("former", "nearby")
+    ]
+    verdicts = {
+        label: surest([n for n in named if n.label == label], HOLDS)
+        for label in dict.fromkeys(n.label for n in named)
+    }
     found = [each for each in verdicts.values() if each]
     meant = [(name, chance) for name, chance in found if name.is_meant]
     held, main = changes.plan.main_actions, _main_work([name for name, _ in meant])
@@ -112,9 +120,15 @@ def _likely_labels(plan: Project, background: Background) -> dict[str, float | N
     return asked | {k: v for k, v in likely.items() if k not in asked} or {"acres": None}
 
 
-def _as_a_road(changes: Changes[Project], figure: Figure, likely: dict[str, float | None]) -> Figure:
+def _as_a_road(
+    changes: Changes[Project], figure: Figure, likely: dict[str, float | None]
+) -> Figure:
     """Miles of "road" are of the one road that the project has, or else of the likeliest kind."""
-    roads = {fact: likely.get(fact) for fact, action in ROADS.items() if fact in likely or action in changes.plan.actions}
+    roads = {
+        fact: likely.get(fact)
+        for fact, action in ROADS.items()
+        if fact in likely or action in changes.plan.actions
+    }
     if roads:
         return changes.placed([figure], roads)[0]
     return as_label(figure, max(ROADS, key=lambda fact: figure.chances.get(fact, 0)), GUESS)
@@ -133,9 +147,15 @@ def _edit_acres(
     work = {f.start: min(named, key=f.gap_to).label for f in figures if named}
     if before and set(had_work) & set(plan.main_actions):
         # The acres of work that joins the project are more acres.
-        fresh = [f for f in figures if f.change in ("set", "part") and work.get(f.start, had_work[0]) not in had_work]
+        fresh = [
+            f
+            for f in figures
+            if f.change in ("set", "part") and work.get(f.start, had_work[0]) not in had_work
+        ]
         if len(fresh) == len(figures):
-            figures = [replace(f, change="add", change_chance=min(f.change_chance, GUESS)) for f in fresh]
+            figures = [
+                replace(f, change="add", change_chance=min(f.change_chance, GUESS)) for f in fresh
+            ]
     if figures:
         cut = _acres_cut(changes, figures, work, before, had_work)
         changes.put("harvest_acres", None)
@@ -163,7 +183,11 @@ def _acres_cut(
     had_harvest = any(known[action].harvest for action in had_work)
     is_change = all(figure.change != "part" for figure in figures)
     earlier = (plan.harvest_acres or (before or 0) * had_harvest) if is_change else 0
-    cutting = [f for f in figures if (known[work[f.start]].harvest if work else had_harvest or not is_change)]
+    cutting = [
+        f
+        for f in figures
+        if (known[work[f.start]].harvest if work else had_harvest or not is_change)
+    ]
     return earlier + sum(signs[f.change] * changes.size(f) for f in cutting)
 
 
@@ -190,7 +214,11 @@ def _both_sides(figure: Figure) -> Figure:
     if figure.quantity.dimension == "factor":
         return as_label(figure, "corridor_width")
     doubled = replace(figure.quantity, value=2 * figure.quantity.value)
-    return replace(as_label(figure, "corridor_width"), quantity=doubled, change="set" if figure.change == "each" else figure.change)
+    return replace(
+        as_label(figure, "corridor_width"),
+        quantity=doubled,
+        change="set" if figure.change == "each" else figure.change,
+    )
 
 
 def _edit_roads(changes: Changes[Project], figures: list[Figure], background: Background) -> None:
@@ -201,7 +229,11 @@ def _edit_roads(changes: Changes[Project], figures: list[Figure], background: Ba
             continue
         labels = (action, "new_roads") if fact in NEW_ROADS else (action,)
         denials = [name for name in reading.named(*labels) if name.role == "denied"]
-        if denials and not reading.meant(action) and (fact in NEW_ROADS or getattr(changes.plan, fact)):
+        if (
+            denials
+            and not reading.meant(action)
+            and (fact in NEW_ROADS or getattr(changes.plan, fact))
+        ):
             changes.put(fact, 0, max(denials, key=lambda name: name.chance))
         elif fact in background.waiting and reading.asks("no"):
             changes.put(fact, 0, chance=reading.chance_of("no"))
@@ -216,7 +248,9 @@ def _edit_flags(changes: Changes[Project], background: Background) -> None:
         holds = HOLDS if fact == "listed_species" else LIES_IN
         if found := surest(reading.named(layer), holds):
             changes.put(fact, holds[found[0].role], found[0], chance=found[1])
-        elif layer == WILDERNESS and (unsure := [n for n in reading.named(layer) if n.role == "unsure"]):
+        elif layer == WILDERNESS and (
+            unsure := [n for n in reading.named(layer) if n.role == "unsure"]
+        ):
             changes.put(fact, True, unsure[0], chance=GUESS)
     for label in vocabulary().eligibilities:
         if found := surest(reading.named(label), LIES_IN):
@@ -230,7 +264,9 @@ def _edit_significance(changes: Changes[Project]) -> None:
     """A doubt outranks a denial in the same message, since it is the one that bars an exclusion."""
     reading = changes.reading
     effects, circumstances = reading.named("significant_effects"), reading.named("circumstances")
-    doubts = [n for n in effects if n.role == "unsure"] + [n for n in circumstances if n.role in DOUBTS]
+    doubts = [n for n in effects if n.role == "unsure"] + [
+        n for n in circumstances if n.role in DOUBTS
+    ]
     found = surest(effects, HOLDS)
     if found and (HOLDS[found[0].role] or not doubts):
         changes.put("significant_effects", HOLDS[found[0].role], found[0], chance=found[1])
@@ -240,7 +276,9 @@ def _edit_significance(changes: Changes[Project]) -> None:
         changes.put(f"circumstances.{_resource_near(changes, doubt)}", "uncertain", doubt)
         return
     denials = [name for name in (*effects, *circumstances) if name.role == "denied"]
-    open_ones = [k for k, v in changes.plan.circumstances.items() if v in ("uncertain", "significant")]
+    open_ones = [
+        k for k, v in changes.plan.circumstances.items() if v in ("uncertain", "significant")
+    ]
     for resource in open_ones if denials else ():
         changes.put(f"circumstances.{resource}", "not_significant", denials[0])
     if not open_ones and (cleared := [n for n in circumstances if n.role == "denied"]):

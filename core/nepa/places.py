@@ -9,7 +9,8 @@ from ..text.tokens import Span
 _ID = re.compile(r"\b(?:[a-z]{1,4}-\d{1,5}|\d{4}-[a-z]{5}-\d{6})\b(?![.,/]\d|-\w)", re.IGNORECASE)
 # "The Cedar Creek Fire", or in lower case the few words between "the" and "fire".
 _FIRE = re.compile(
-    r"\b(?P<name>(?:\d{4} )?(?:(?!The |Post|Prescribed|Wildland)[A-Z]\w{1,20} ){1,3})(?:[Ff]ire|[Bb]urn)\b"
+    r"\b(?P<name>(?:\d{4} )?(?:(?!The |Post|Prescribed|Wildland)[A-Z]\w{1,20} ){1,3})"
+    r"(?:[Ff]ire|[Bb]urn)\b"
     r"|\bthe (?P<typed>(?:\d{4} )?(?:(?!the )[a-z]{2,20} ){1,3}?)fire\b"
 )
 _SECTOR_PREFIXES = ("NW", "NE", "SW", "SE")

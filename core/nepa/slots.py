@@ -27,7 +27,10 @@ EVENTS = {
 @cache
 def slots() -> Mapping[str, Slot]:
     known = vocabulary()
-    work = {name: capital(each.label.removeprefix("a ").removeprefix("an ")) for name, each in known.actions.items()}
+    work = {
+        name: capital(each.label.removeprefix("a ").removeprefix("an "))
+        for name, each in known.actions.items()
+    }
     eligible = {name: capital(each.label) for name, each in known.eligibilities.items()}
     return {
         "site": Slot("Site", "text"),

@@ -119,7 +119,9 @@ class Changes(Generic[Plan]):
     def figures(self, waiting: Sequence[str]) -> tuple[list[Figure], list[Figure]]:
         """The figures that say what they measure, and those that lean on the conversation."""
         figures = self.reading.figures
-        is_bare = len(figures) == 1 and len(self.reading.text.strip(" .?!")) <= len(figures[0].text) + 1
+        is_bare = (
+            len(figures) == 1 and len(self.reading.text.strip(" .?!")) <= len(figures[0].text) + 1
+        )
         if is_bare and (waiting or figures[0].label == IRRELEVANT) and IT in figures[0].chances:
             return [], [as_label(figures[0], IT, 1)]
         own = [each for each in figures if each.label not in (IRRELEVANT, IT, OLD)]

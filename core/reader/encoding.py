@@ -13,7 +13,18 @@ from ..text.tokens import Span, blank
 from .labels import DOMAINS
 
 # Each word piece carries a mark: nothing, the domain (at either end), or its quantity's dimension.
-DIMENSIONS = ("", "area", "length", "time", "count", "factor", "money", "other", DATE, CALENDAR_YEAR)
+DIMENSIONS = (
+    "",
+    "area",
+    "length",
+    "time",
+    "count",
+    "factor",
+    "money",
+    "other",
+    DATE,
+    CALENDAR_YEAR,
+)
 MARKS = ("none", *DOMAINS, *DIMENSIONS)
 
 

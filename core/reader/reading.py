@@ -133,7 +133,9 @@ class _Scored:
 
     def name(self, span: Span, label: str, chance: float) -> Name:
         roles = self._chances(span, "roles")
-        return Name(span.start, span.end, self._words(span), label, next(iter(roles)), chance, roles)
+        return Name(
+            span.start, span.end, self._words(span), label, next(iter(roles)), chance, roles
+        )
 
     def names(self) -> Iterator[Name]:
         """Each run of words that are more likely than not to be part of some name."""
@@ -162,7 +164,13 @@ class _Scored:
         best = chances[run].max(axis=0)
         label = 1 + int(chances[run, 1:].sum(axis=0).argmax())
         span = Span(spans[run[0]].start, spans[run[-1]].end)
-        return self.name(span, labels_of(self.domain).names[label], max(float(best[label]), LIKELY) if 1 - chances[run, 0].min() >= LIKELY else float(best[label]))
+        return self.name(
+            span,
+            labels_of(self.domain).names[label],
+            max(float(best[label]), LIKELY)
+            if 1 - chances[run, 0].min() >= LIKELY
+            else float(best[label]),
+        )
 
     def _without_fragments(self, names: list[Name]) -> Iterator[Name]:
         """A doubtful name that touches a surer one is a stray piece of it."""
@@ -206,4 +214,5 @@ def _likeliest(chances: Scores, least: float = LIKELY) -> int:
 
 def _softmax(scores: Scores) -> Scores:
     raised: Scores = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return raised / raised.sum(axis=-1, keepdims=True)
+    raised /= raised.sum(axis=-1, keepdims=True)
+    return raised

@@ -37,7 +37,8 @@ _FROM = re.compile(r"\bfrom\s$", re.IGNORECASE)
 _BETWEEN_BEFORE = re.compile(r"\bbetween\s$", re.IGNORECASE)
 _AND = re.compile(r" and ", re.IGNORECASE)
 _INCHES = re.compile(
-    r"[ -]?(\d{1,2})(?:\s?(?:[\"”]|''|in(?:ch(?:es)?)?\b)|(?<=['’]\d)\b|(?= to | from |[,.?](?!\d)|$))",
+    r"[ -]?(\d{1,2})(?:\s?(?:[\"”]|''|in(?:ch(?:es)?)?\b)"
+    r"|(?<=['’]\d)\b|(?= to | from |[,.?](?!\d)|$))",
     re.IGNORECASE,
 )
 # "1 200 acres" and "0,5 miles", as they are written abroad.

@@ -25,7 +25,7 @@ def side_by_side(cases: list[tuple[str, Finding]], lead: str = "") -> Finding:
     shared = {
         key: value
         for key, value in first.result.items()
-        if all(key in other.result and other.result[key] == value for other in findings)
+        if all(key in other.result and other.result.get(key) == value for other in findings)
     }
     own = [
         {"case": label} | {key: value for key, value in f.result.items() if key not in shared}

@@ -68,7 +68,7 @@ class Lot(_Part):
 
 class Use(Occupancy):
     use: UseId = ""  # empty while only a size is known
-    could_be: list[UseId] = []  # other uses that its name may mean
+    could_be: list[UseId] = Field(default=[])  # other uses that its name may mean
     people: Count | None = None  # most at once
     practitioners: Count | None = None
     barrels: Count | None = None

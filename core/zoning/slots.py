@@ -62,7 +62,9 @@ def slots() -> Mapping[str, Slot]:
         "site.neighbor_setbacks": Slot("Neighbors' setbacks", "numbers", "ft"),
         **{f"uses.{name}": slot for name, slot in use_row.items()},
         "work": _choice("Work", get_args(Work)),
-        "building.kind": Slot("Building", "choice", choices={**kinds.choices, **ACCESSORY_DWELLINGS}),
+        "building.kind": Slot(
+            "Building", "choice", choices={**kinds.choices, **ACCESSORY_DWELLINGS}
+        ),
         "building.height": _length("Height"),
         "building.stories": Slot("Stories", "number"),
         "building.footprint": _area("Footprint"),

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import streamlit as st
 from markupsafe import Markup
 
+from core.agent.compose import CONFIRM
 from core.agent.confidence import WEIGHTS
 from core.briefing import LOW_CONFIDENCE, Action, Briefing, ProofLayer, Reference, Table
 from core.exports.text import STATUS_LABELS, describe
@@ -34,11 +35,21 @@ FULL_EXCERPTS = 2  # later ones show their first lines, and open in full
 LONG_TABLE = 8  # rows; a longer table starts folded
 
 
-def card(briefing: Briefing, act: Callable[[Action], None], key: str, *, fresh: bool) -> None:
+def card(
+    briefing: Briefing,
+    act: Callable[[Action], None],
+    read_back: Callable[[Briefing], None],
+    key: str,
+    *,
+    fresh: bool,
+) -> None:
+    is_answer = briefing.outcome == "answered"
     with st.container(border=True, gap="xsmall", key=key):
-        show(headline(briefing), _essentials(briefing))
+        show(headline(briefing), confidence_bar(briefing.proof_layer) if is_answer else "")
         if fresh:
             time.sleep(HEAD_START)
+        read_back(briefing)
+        show(_essentials(briefing))
         _particulars(briefing, act)
 
 
@@ -75,7 +86,6 @@ def _essentials(briefing: Briefing) -> Markup:
     content = briefing.content
     facts = [join(tag("dt", fact.label), tag("dd", fact.value)) for fact in content.facts]
     return join(
-        confidence_bar(briefing.proof_layer) if briefing.outcome == "answered" else "",
         *(tag("div", r.content.summary, style=f"notice {r.severity}") for r in briefing.related),
         tag("dl", *facts, style="facts") if facts else "",
         *(tag("div", notice, style="notice") for notice in content.notices),
@@ -110,6 +120,7 @@ def _table(shown: Table) -> Markup:
 
 def action_buttons(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:
     offered = [a for b in (briefing, *briefing.related) for a in b.content.suggested_actions]
+    offered = [action for action in offered if action.action_id != CONFIRM]  # it is by the facts
     if not offered:
         return
     with st.container(horizontal=True, gap="xsmall"):

@@ -12,6 +12,7 @@ from .card import action_buttons, card, headline
 from .chat_state import ChatState, PendingAnswer
 from .markup import label, prose, scroll_to, show, tag
 from .review.intake import chat_input_with_draft
+from .sheet.strip import read_back
 
 RECENT_TURNS = 12
 A_BLINK = 0.15  # seconds; progress shown for less would only flicker
@@ -41,7 +42,8 @@ def transcript(chat: ChatState, welcome: str) -> None:
                 _await(chat, awaited, slot)
             with slot:
                 act = partial(take_action, chat)
-                card(turns[index].briefing, act, f"card_{index}", fresh=bool(awaited))
+                facts = partial(read_back, chat=chat, editable=index == total - 1)
+                card(turns[index].briefing, act, facts, f"card_{index}", fresh=bool(awaited))
         else:
             show(question, tag("div", headline(turns[index].briefing), style="earlier"))
             st.button(

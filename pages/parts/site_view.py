@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.agent.registry import SUGGESTIONS
+from core.agent.builtin.suggestions import SUGGESTIONS
 from core.briefing import Domain
 
 from . import services

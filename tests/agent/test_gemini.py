@@ -11,12 +11,13 @@ from google.auth.exceptions import DefaultCredentialsError
 from google.oauth2.credentials import Credentials
 from pydantic import BaseModel
 
+from core.agent.builtin import planner as builtin_planner
 from core.agent.conversation import Conversation
 from core.agent.gemini import client, planner
 from core.agent.gemini.prose import GeminiProse
 from core.agent.loop import Agent
 from core.agent.proof import check as proof
-from core.agent.registry import BUILT_IN, TOOLS
+from core.agent.registry import TOOLS
 from core.agent.tool import tool
 from core.briefing import Action, Attachment, Fact, Finding, Reference, Table, ToolCall
 from core.errors import ServiceError
@@ -100,7 +101,7 @@ def citing(prose, passage=None):
 @pytest.fixture
 def stand_ins(monkeypatch):
     monkeypatch.setattr(client, "RETRY_AFTER", 0)
-    monkeypatch.setitem(BUILT_IN, "zoning", built_in)
+    monkeypatch.setattr(builtin_planner, "plan", built_in)
     for each in (count_spaces, read_fences):
         monkeypatch.setitem(TOOLS["zoning"], each.name, each)
 

@@ -4,9 +4,10 @@ import pytest
 from pydantic import BaseModel
 
 from core.agent import loop
+from core.agent.builtin import planner as builtin_planner
 from core.agent.loop import Agent
 from core.agent.planner import Thought
-from core.agent.registry import BUILT_IN, TOOLS
+from core.agent.registry import TOOLS
 from core.agent.rounds import UNEXPECTED
 from core.agent.tool import Tool
 from core.briefing import Finding, ToolCall
@@ -50,7 +51,7 @@ def offer(monkeypatch):
 @pytest.fixture
 def run(fresh, monkeypatch, offer):
     def run(plan):
-        monkeypatch.setitem(BUILT_IN, "zoning", plan)
+        monkeypatch.setattr(builtin_planner, "plan", plan)
         agent = Agent(fresh)
         conversation = agent.start("zoning")
         conversation.feature_id = "old"

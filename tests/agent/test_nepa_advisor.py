@@ -4,13 +4,13 @@ import json
 
 import pytest
 import shapely
+from core.agent.planners.nepa import plan, suggestions
+from core.agent.planners.nepa.words import wording
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.agent.conversation import Conversation
 from core.agent.loop import Agent
-from core.agent.planners.nepa import plan, suggestions
-from core.agent.planners.nepa.words import wording
 from core.agent.tool import Context
 from core.briefing import ToolCall
 from core.geo.measure import acres

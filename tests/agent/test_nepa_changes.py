@@ -1,12 +1,12 @@
 """Changing a project in words: each figure becomes a fact, or is asked about."""
 
 import pytest
+from core.agent.planners.nepa.facts import changes
+from core.agent.planners.nepa.reading import read
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.agent.loop import Agent
-from core.agent.planners.nepa.facts import changes
-from core.agent.planners.nepa.reading import read
 from core.agent.tools.nepa.notes import Notes
 
 TEMP, PERM, REBUILT = "temporary_road_miles", "permanent_road_miles", "road_reconstruction_miles"

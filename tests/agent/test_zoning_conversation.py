@@ -2,9 +2,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from core.agent.planners.zoning import suggestions
 
 from core.agent.loop import Agent
-from core.agent.planners.zoning import suggestions
 from core.briefing import LOW_CONFIDENCE, ToolCall
 from core.exports.text import briefing_text
 from core.law.library import Library

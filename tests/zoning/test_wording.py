@@ -1,13 +1,13 @@
 import pytest
+from core.zoning.wording.intent import intent_of
+from core.zoning.wording.phrases import USE_KINDS, use_names, vocabulary
+from core.zoning.wording.reading import read
+from core.zoning.wording.sizes import credits_claimed, lot_facts, sizes_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.zoning.datafiles import read_toml
 from core.zoning.uses.table import all_uses
-from core.zoning.wording.intent import intent_of
-from core.zoning.wording.phrases import USE_KINDS, use_names, vocabulary
-from core.zoning.wording.reading import read
-from core.zoning.wording.sizes import credits_claimed, lot_facts, sizes_of
 
 
 def test_every_listed_name_is_read_as_its_use():

@@ -9,7 +9,12 @@ from ...reader.reading import Name, Sentence
 from ...text.negation import negated_clauses
 from ...text.tokens import Span
 
-REASONS = {"denied": "ruled out", "former": "in the past", "nearby": "nearby", "unsure": "not settled"}
+REASONS = {
+    "denied": "ruled out",
+    "former": "in the past",
+    "nearby": "nearby",
+    "unsure": "not settled",
+}
 LONGEST = 90
 
 

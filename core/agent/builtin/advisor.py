@@ -98,7 +98,12 @@ class Advisor(ABC, Generic[Kept]):
     def search(self, query: str, about: str = "", prefer: Sequence[str] = ()) -> Plan:
         """Looks the law up, and remembers the question for one that follows from it."""
         [finding] = yield [
-            call("query_rag", query=query[-LONGEST_QUERY:], about=about[-LONGEST_QUERY:], prefer=prefer)
+            call(
+                "query_rag",
+                query=query[-LONGEST_QUERY:],
+                about=about[-LONGEST_QUERY:],
+                prefer=prefer,
+            )
         ]
         notes = type(self.notes).of(self.context.conversation)
         notes.look_up = about or query

@@ -35,7 +35,9 @@ def best_guess(reading: Reading) -> Ask:
 
 
 def chance_of_no_other(reading: Reading, answered: Sequence[str]) -> float:
-    passed_over = (c for label, c, _ in _candidates(reading) if label not in answered and c < LIKELY)
+    passed_over = (
+        c for label, c, _ in _candidates(reading) if label not in answered and c < LIKELY
+    )
     return 1 - max(passed_over, default=0)
 
 

@@ -77,7 +77,9 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         covered = {SCREEN} if labels & {"trim", *FOCUSES, *DRAFTS} else set()
         covered |= {"find"} if labels - {"find", *ON_THE_SIDE} else set()
         covered |= {LAW} if "deadline" in labels else set()
-        kept = {(a.label, a.text if a.label == LAW else ""): a for a in asks if a.label not in covered}
+        kept = {
+            (a.label, a.text if a.label == LAW else ""): a for a in asks if a.label not in covered
+        }
         return list(kept.values())
 
     def _meaning(self, label: str) -> str:
@@ -114,7 +116,9 @@ class NepaAdvisor(Advisor[ProjectNotes]):
                 return Finding.asking(str(error), "location")
             self.has_moved = True
         elif notes.visited and self.reading.asks("first_site", "previous_site"):
-            is_first = self.reading.chance_of("first_site") > self.reading.chance_of("previous_site")
+            is_first = self.reading.chance_of("first_site") > self.reading.chance_of(
+                "previous_site"
+            )
             visit = notes.visited[0 if is_first else -1]
             if feature := context.atlas.feature(visit.feature_id):
                 context.conversation.feature_id = feature.id
@@ -158,7 +162,11 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         }.get(ask.label)
 
     def _find(self) -> ToolCall:
-        return call("find_fire", name=self.sites[0]) if len(self.sites) == 1 else call("check_overlaps")
+        return (
+            call("find_fire", name=self.sites[0])
+            if len(self.sites) == 1
+            else call("check_overlaps")
+        )
 
     def follow_up(self, is_reply: bool) -> list[ToolCall]:
         notes, turns = self.notes, self.context.conversation.turns
@@ -184,7 +192,9 @@ class NepaAdvisor(Advisor[ProjectNotes]):
                 whole = button("screen_whole", "Screen the whole project", "screen_project")
                 finding.suggested_actions.append(whole)
             return finding
-        refers = ask.sentence.chances["refers"] >= LIKELY or ask.sentence.chances[ask.label] < LIKELY
+        refers = (
+            ask.sentence.chances["refers"] >= LIKELY or ask.sentence.chances[ask.label] < LIKELY
+        )
         finding = yield from self.search(ask.text, self._subject() if refers else "")
         if ask.label == "deadline":
             return changed(finding, notices=[NO_DATE, *finding.notices])

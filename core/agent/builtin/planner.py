@@ -20,7 +20,7 @@ from .zoning import ZoningAdvisor
 
 ADVISORS: dict[Domain, type[Advisor[Any]]] = {"zoning": ZoningAdvisor, "nepa": NepaAdvisor}
 MOST_QUESTIONS = 3
-ONLY_ENGLISH = "This does not look like English, the only language that can be read here. Please ask in English."
+ONLY_ENGLISH = "This is not in English, the only language read here. Please ask in English."
 CLEARED = "The sheet is clear. What would you like to look at?"
 NO_MORE = "That is fine. Ask something else, or open the sheet when you know more."
 
@@ -32,7 +32,9 @@ def plan(context: Context) -> Plan:
     text = plain(context.question)
     places, citations = find_candidates(text, domain)
     reading = read(text, domain, places, citations)
-    if 2 * sum(len(s.text) for s in foreign(reading)) >= sum(len(s.text) for s in reading.sentences):
+    if 2 * sum(len(s.text) for s in foreign(reading)) >= sum(
+        len(s.text) for s in reading.sentences
+    ):
         return Finding.asking(ONLY_ENGLISH, "question")
     advisor = ADVISORS[domain](context, reading, places)
     asks = advisor.distinct(asks_of(reading))

@@ -51,7 +51,7 @@ COVERS = {
     "check": ("all", "use"),
     "outdoor_seating": ("parking",),
 }
-NOT_COMPARED = "Your plan has not been compared with the standards, so this is not a pass. These are the rules to hold it to."
+NOT_COMPARED = "Your plan has not been compared with these rules, so this is not a pass."
 FLOODPLAIN_RULES = "295-11"
 POINTER_RELEVANCE = 0.7
 MOST_PREFERRED = 12
@@ -72,7 +72,9 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
     def distinct(self, asks: list[Ask]) -> list[Ask]:
         asks = [replace(ask, label=self._meaning(ask.label)) for ask in asks]
         covered = {label for ask in asks for label in COVERS.get(ask.label, ())}
-        kept = {(a.label, a.text if a.label == LAW else ""): a for a in asks if a.label not in covered}
+        kept = {
+            (a.label, a.text if a.label == LAW else ""): a for a in asks if a.label not in covered
+        }
         return list(kept.values())
 
     def _meaning(self, label: str) -> str:
@@ -85,7 +87,9 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         return LAW if reading.meant("thing") else label
 
     def restart(self) -> None:
-        self.notes = ProposalNotes(visited=self.notes.visited, sheet=Sheet[Proposal](plan=Proposal()))
+        self.notes = ProposalNotes(
+            visited=self.notes.visited, sheet=Sheet[Proposal](plan=Proposal())
+        )
         self._reload()
 
     def after_undo(self) -> None:
@@ -103,7 +107,9 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             self.used += [name for _, name in mentions.codes]
             return refusal
         if mentions.towns:
-            self.notices.append(f"This is Milwaukee’s code. It does not apply in {mentions.towns[0].text}.")
+            self.notices.append(
+                f"This is Milwaukee’s code. It does not apply in {mentions.towns[0].text}."
+            )
             self.chance *= GUESS
         if look_up := mentions.look_up():
             notes.keep(self.context.conversation)
@@ -111,8 +117,14 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             self.notes, self.has_moved = ProposalNotes.on_site(self.context), True
             self.notices += found.notices if found.outcome == "answered" else []
             return None if found.outcome == "answered" else found
-        if notes.visited and not mentions.codes and self.reading.asks("first_site", "previous_site"):
-            is_first = self.reading.chance_of("first_site") > self.reading.chance_of("previous_site")
+        if (
+            notes.visited
+            and not mentions.codes
+            and self.reading.asks("first_site", "previous_site")
+        ):
+            is_first = self.reading.chance_of("first_site") > self.reading.chance_of(
+                "previous_site"
+            )
             notes.move_to(notes.visited[0 if is_first else -1])
             self.after_undo()
             self.chance *= self.reading.chance_of("first_site", "previous_site")
@@ -146,11 +158,13 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             mapped_area=parcel.lot.get("lot_area") if parcel else None,
             about_the_lot=any(
                 each.name in ("look_up_dimensions", "site_report")
-                for each in [c for a in asks if (c := self.call_for(a))] or notes.questions
+                for each in list(filter(None, map(self.call_for, asks))) or notes.questions
             ),
         )
         unlisted = edit_proposal(changes, background, self.context.library.embedder)
-        needs_a_use = not asks or any(a.label in ("use", "where", "parking", "bicycle") for a in asks)
+        needs_a_use = not asks or any(
+            a.label in ("use", "where", "parking", "bicycle") for a in asks
+        )
         if unlisted and needs_a_use:
             return unlisted_use(unlisted.name.text, (), changes.plan)
         return None
@@ -165,7 +179,9 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             "look_up_dimensions",
             measure=ask.label,
             bound=next((each for each in said if each in ("min", "max")), None),
-            side=next((each.split("_")[0] for each in said if each in ("north_west", "south_east")), None),
+            side=next(
+                (each.split("_")[0] for each in said if each in ("north_west", "south_east")), None
+            ),
             street="secondary" if "secondary_street" in said else None,
         )
 
@@ -189,7 +205,9 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         if tool is None:
             return (yield from self._look_up(ask))
         if ask.label == "use" and self._is_a_home_business():
-            return (yield from self.search(f"Home occupation: {ask.text}", prefer=self._governing()))
+            return (
+                yield from self.search(f"Home occupation: {ask.text}", prefer=self._governing())
+            )
         finding = yield from run(tool)
         if ask.label == "check" and finding.outcome == "answered":
             uses = [(yield from run(TOOLS["use"]))] if self.notes.proposal.uses else []
@@ -223,7 +241,9 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             sections.append(section[:5] if district.family in FAMILIES else section)
             for row in self.notes.proposal.uses if self.reading.meant("use") else []:
                 if row.use:
-                    sections += [each.citation for each in standards_for(use_named(row.use), district)]
+                    sections += [
+                        each.citation for each in standards_for(use_named(row.use), district)
+                    ]
         return list(dict.fromkeys(sections))[:MOST_PREFERRED]
 
     def _point_the_way(self, ask: Ask) -> Plan:

@@ -49,8 +49,8 @@ class SiteMentions:
     def refusal(self) -> Finding | None:
         if self.towns and not any(code.district for code, _ in self.codes):
             summary = (
-                f"{self.towns[0].text.title()} is outside the City of Milwaukee, whose zoning code is "
-                "the only one held here. Ask that municipality."
+                f"{self.towns[0].text.title()} is outside the City of Milwaukee, whose zoning "
+                "code is the only one held here. Ask that municipality."
             )
             return Finding(summary=summary, outcome="not_found")
         unknown = [code for code, _ in self.codes if not (code.district or code.family)]
@@ -61,7 +61,9 @@ class SiteMentions:
         lot = changes.plan.site
         named = {code.district.code: name for code, name in self.codes if code.district}
         if named and lot.districts and all(name.role == "added" for name in named.values()):
-            others = [code for code in dict.fromkeys([*lot.compared_with, *named]) if code != lot.district]
+            others = [
+                code for code in dict.fromkeys([*lot.compared_with, *named]) if code != lot.district
+            ]
             changes.put("site.compared_with", others[-MOST_COMPARED:], *named.values())
         elif named:
             first, *others = named
@@ -70,11 +72,10 @@ class SiteMentions:
             compared = others[:MOST_COMPARED]
             changes.put("site.compared_with", compared, *(named[code] for code in compared))
             changes.put("site.family", None)
-        elif family := self._family():
-            if not (mapped or lot.district) or any(code.family for code, _ in self.codes):
-                for field in ("site.district", "site.compared_with"):
-                    changes.put(field, None)
-                changes.put("site.family", *family)
+        elif (family := self._family()) and (self.codes or not (mapped or lot.district)):
+            for field in ("site.district", "site.compared_with"):
+                changes.put(field, None)
+            changes.put("site.family", *family)
 
     def _family(self) -> tuple[str, Name] | None:
         coded = [(code.family, name) for code, name in self.codes if code.family]

@@ -2,15 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Any, TypeVar
+from typing import Any
 
 from ...briefing import Finding, ToolCall
 from ...errors import ServiceError
 from ...law.library import Library
-from ...zoning.comparing import ANSWER_KEYS, side_by_side
 from ..merging import changed, merge, paragraphs, unique
 from ..proof.check import Proof, check_prose
 from ..proof.evidence import Ledger
@@ -160,5 +157,3 @@ def _with_proof(finding: Finding, proof: Proof) -> Finding:
         references=unique([*finding.references, *cited]),
         steps=[f"Checked Gemini's text against the evidence; sentences withheld: {count}."],
     )
-
-

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
@@ -46,7 +47,7 @@ def guessed(call: ToolCall, tool: Tool, context: Context, ledger: Ledger) -> lis
 
 def _guessed_places(arguments: dict[str, Any], context: Context, ledger: Ledger) -> list[str]:
     """A district from the model's memory, or a neighbor it picked for an address not found."""
-    results = [turn.briefing.result for turn in context.conversation.turns]
+    results: list[Mapping[str, Any]] = [turn.briefing.result for turn in context.conversation.turns]
     results += [
         e.finding.result
         for e in ledger.results
@@ -70,7 +71,10 @@ def _known(context: Context, ledger: Ledger) -> set[float]:
     for a, b in combinations([float(figure.value) for figure in stated[-MAX_COMBINED:]], 2):
         known |= {a + b, a * b}  # "40 by 60 feet"; "8 units upstairs and 4 below"
     conversation = context.conversation
-    held = [conversation.memory, *(turn.briefing.result for turn in conversation.turns)]
+    held: list[Mapping[str, Any]] = [
+        conversation.memory,
+        *(turn.briefing.result for turn in conversation.turns),
+    ]
     held += [entry.finding.result for entry in ledger.results if entry.finding]
     known |= {float(value) for _, value in values_in(held) if isinstance(value, int | float)}
     facts = [fact.value for e in ledger.results if e.finding for fact in e.finding.facts]

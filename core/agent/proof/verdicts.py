@@ -1,7 +1,7 @@
 """Whether a sentence goes against what code decided. In doubt it does: code's words still show."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -179,7 +179,7 @@ def _bounded(sentence: str) -> Iterator[tuple[Figure, str, str]]:
                 yield figure, "" if not cue else "max" if cue["max"] else "min", clause
 
 
-def _against_parking(sentence: str, result: dict[str, Any]) -> bool:
+def _against_parking(sentence: str, result: Mapping[str, Any]) -> bool:
     for figure, bound, clause in _bounded(sentence):
         is_rate = figure.unit == RATE or re.match(r" (?:per|for e)", clause[figure.end :])
         is_name = not figure.unit and re.match(r"[ -][A-Z]|-", clause[figure.end :])  # 12 N Oak St

@@ -59,7 +59,9 @@ class Screening:
     @property
     def doubted_resources(self) -> list[str]:
         """Those with an effect of uncertain significance, which no exclusion survives."""
-        names = {each.id: each.name.lower() for each in process().resources} | {"other": "a resource"}
+        names = {each.id: each.name.lower() for each in process().resources} | {
+            "other": "a resource"
+        }
         return [names.get(r, r.replace("_", " ")) for r in self.project.resources("uncertain")]
 
     @property
@@ -263,7 +265,11 @@ def _list_assumptions(screening: Screening) -> None:
     if screening.pathway == "barred" and project.commercial is None:
         if sold := [a for a in screening.forbidden_in_wilderness if a != "road_construction"]:
             assumed.append(f"The {work_named(sold)} is commercial")
-    elif screening.pathway == "EA" and project.significant_effects is None and not screening.doubted_resources:
+    elif (
+        screening.pathway == "EA"
+        and project.significant_effects is None
+        and not screening.doubted_resources
+    ):
         assumed.append("No significant effect is already foreseen")
     elif screening.pathway == "CE":
         assumed += [text for verdict in screening.relied_on for text in verdict.assumptions]

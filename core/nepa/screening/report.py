@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...briefing import Fact, Finding, Table
 from ...law.library import Library
-from ...results import Result
+from ...results import Candidate, Result
 from ..citing import advised, cite, cited
 from ..phrasing import amount, capital, listed, lower, quoted, work_named
 from ..project import OTHER, OTHER_WORK
@@ -257,12 +257,13 @@ def _steps(screening: Screening) -> list[str]:
 
 def _result(screening: Screening) -> Result:
     decided: Result = {"pathway": screening.pathway} if screening.pathway else {}
-    return decided | {
+    return {
+        **decided,
         "categories": [verdict.category.id for verdict in screening.fitting],
         "relied_on": [verdict.category.id for verdict in screening.relied_on],
         "assumptions": screening.assumptions,
         "candidates": [
-            {"id": v.category.id, "status": v.status, "covers": v.covers, "why": v.explanation}
+            Candidate(id=v.category.id, status=v.status, covers=v.covers, why=v.explanation)
             for v in screening.verdicts
         ],
         "proposed_actions": screening.project.actions,

@@ -16,7 +16,14 @@ FIELDS = {
     **{name: f"site.{name}" for name in ("lot_area", "lot_width", "lot_depth")},
     **{
         name: f"building.{name}"
-        for name in ("height", "stories", "footprint", "deck_height", "open_space", "roof_open_space")
+        for name in (
+            "height",
+            "stories",
+            "footprint",
+            "deck_height",
+            "open_space",
+            "roof_open_space",
+        )
     },
     **{f"{side}_setback": f"building.setbacks.{side}" for side in ("front", "side_street", "rear")},
     **{f"existing_{name}": f"existing.{name}" for name in ("floor_area", "footprint", "height")},
@@ -93,7 +100,9 @@ def _likely_labels(plan: Proposal, background: Background) -> dict[str, float | 
     labels |= {f"uses.{label}": label for label in USE_FIGURES}
     held = facts_of(plan) | ({"site.lot_area": plan.site.area} if plan.site.area else {})
     shown = {*background.shown, *(["site.lot_area"] if background.about_the_lot else [])}
-    likely: dict[str, float | None] = dict.fromkeys(set(background.waiting[:1]) & {*labels.values()})
+    likely: dict[str, float | None] = dict.fromkeys(
+        set(background.waiting[:1]) & {*labels.values()}
+    )
     for only_shown in (True, False):
         for path, value in held.items():
             label = labels.get(slot_name(path))

@@ -46,7 +46,9 @@ def edit_uses(
     """`is_fresh` marks a question that brings its own site, and so may be a plan of its own."""
     reading, sizes = changes.reading, [each for each in figures if each.label in USE_FIGURES]
     listed = find_listed(reading.text) if reading.named("use") else []
-    mentions = [Mention(n, match_use(reading.text, n, listed, embedder)) for n in reading.named("use")]
+    mentions = [
+        Mention(n, match_use(reading.text, n, listed, embedder)) for n in reading.named("use")
+    ]
     meant = _distinct([each for each in mentions if each.name.is_meant], sizes)
     if not meant and mentions and is_question and not changes.plan.named_uses:
         meant = _likeliest_meant(mentions)
@@ -66,12 +68,27 @@ def edit_uses(
 def _distinct(mentions: list[Mention], sizes: list[Figure]) -> list[Mention]:
     """Each use once. "Our shop" beside "truck repair" is the same use, unless it has a size."""
     kept: list[Mention] = []
-    for mention in sorted(mentions, key=lambda each: (each.is_vague, -each.match.chance, each.match.is_general)):
-        if any(mention.is_like(each.match.choices) or each.is_like(mention.match.choices) for each in kept):
+    for mention in sorted(
+        mentions, key=lambda each: (each.is_vague, -each.match.chance, each.match.is_general)
+    ):
+        if any(
+            mention.is_like(each.match.choices) or each.is_like(mention.match.choices)
+            for each in kept
+        ):
             continue
         has_size = len(sizes) > 1 and any(size.gap_to(mention.name) <= LEADS_BY for size in sizes)
-        is_office = mention.match.is_general and any(map(is_dwelling, kept[0].match.choices)) if kept else False
-        if not kept or not mention.is_vague or has_size or is_office or mention.name.role == "added":
+        is_office = (
+            mention.match.is_general and any(map(is_dwelling, kept[0].match.choices))
+            if kept
+            else False
+        )
+        if (
+            not kept
+            or not mention.is_vague
+            or has_size
+            or is_office
+            or mention.name.role == "added"
+        ):
             kept.append(mention)
     return sorted(kept, key=lambda each: each.name.start)
 
@@ -87,7 +104,11 @@ def _note_others(changes: Changes[Proposal], others: list[Mention]) -> None:
     for mention in others:
         changes.doubts.append(1 - mention.name.roles[STATED])
         plan, role = changes.plan, mention.name.role
-        held = {row.use for row in plan.existing.uses} if role == "former" else {row.use for row in plan.nearby}
+        held = (
+            {row.use for row in plan.existing.uses}
+            if role == "former"
+            else {row.use for row in plan.nearby}
+        )
         if role in ("former", "nearby") and mention.match.choices and not mention.is_like([*held]):
             field = "existing.uses" if role == "former" else "nearby"
             changes.put(field, {"use": mention.match.choices[0]}, mention.name, op="add")
@@ -167,8 +188,13 @@ def _edit_sizes(
     elif sizes and not uses:
         changes.put("uses", {}, op="add")
     owned: dict[tuple[int, str], list[Figure]] = defaultdict(list)
-    for size in sorted(sizes, key=lambda each: min((_gap(each, m) for m in rows.values()), default=0)):
-        owned[_owner(changes, size, rows, {n for n, label in owned if label == size.label}), size.label].append(size)
+    for size in sorted(
+        sizes, key=lambda each: min((_gap(each, m) for m in rows.values()), default=0)
+    ):
+        owned[
+            _owner(changes, size, rows, {n for n, label in owned if label == size.label}),
+            size.label,
+        ].append(size)
     counts = changes.reading.measuring("count")
     for (place, label), given in owned.items():
         times = counts or (changes.reading.measuring("stories") if label in AREAS else [])
@@ -176,7 +202,9 @@ def _edit_sizes(
         changes.reckon(f"uses.{place}.{label}", given, times=times)
 
 
-def _owner(changes: Changes[Proposal], size: Figure, rows: dict[int, Mention], taken: set[int]) -> int:
+def _owner(
+    changes: Changes[Proposal], size: Figure, rows: dict[int, Mention], taken: set[int]
+) -> int:
     """The place of the use that a size belongs to."""
     uses = changes.plan.uses
     places = [n for n, row in enumerate(uses) if is_dwelling(row.use) == (size.label == "units")]
@@ -221,5 +249,7 @@ def _narrow(changes: Changes[Proposal], place: int, mention: Mention | None) -> 
     choices = narrowed(row.choices, held | modifiers, row.model_dump())
     if choices != row.choices:
         chance = mention.match.chance if mention else 1
-        changes.put(f"{path}.use", choices[0], *([mention.name] if mention else []), *read, chance=chance)
+        changes.put(
+            f"{path}.use", choices[0], *([mention.name] if mention else []), *read, chance=chance
+        )
         changes.put(f"{path}.could_be", list(choices[1:]))

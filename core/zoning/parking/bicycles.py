@@ -1,7 +1,7 @@
 """Bicycle parking, which every district requires."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from ..datafiles import read_toml
 from ..figures import capitalized, listed
@@ -10,7 +10,10 @@ from ..uses.table import use_named, use_status
 from ..worksheet import Worksheet
 from .ratios import Column, Need, work_out
 
-TERMS: dict[Column, str] = {"long_term": "long-term", "short_term": "short-term"}
+TERMS: dict[Column, Literal["bike_long", "bike_short"]] = {
+    "long_term": "long-term",
+    "short_term": "short-term",
+}
 RESULT_KEYS: dict[Column, str] = {"long_term": "bike_long", "short_term": "bike_short"}
 SPECIAL_USES = "295-404-1-e"
 

@@ -64,7 +64,7 @@ def calculate_parking(request: ParkingRequest, district: District, library: Libr
 
 def _name_uses(request: ParkingRequest, sheet: Worksheet) -> None:
     uses = [use_named(occupancy.use) for occupancy in request.uses]
-    sheet.result |= dict.fromkeys(["min_spaces", "max_spaces", "bike_long", "bike_short"])
+    sheet.result |= {"min_spaces": None, "max_spaces": None, "bike_long": None, "bike_short": None}
     sheet.result |= {"credits": [], "uses": [use.id for use in uses]}
     if len(uses) == 1:
         sheet.result["use"] = uses[0].id

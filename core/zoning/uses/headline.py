@@ -26,7 +26,8 @@ def headline(result: Result, district: District, units: int | None = None) -> st
         room = f"This lot is too small: it has room for {counted(most, 'dwelling unit')}"
         return f"{room}, not {units:,}. {opening}, but on a larger lot."
     if status == "special":
-        return f"{opening}: it is allowed only with a special use permit from the Board of Zoning Appeals."
+        permit = "a special use permit from the Board of Zoning Appeals"
+        return f"{opening}: it is allowed only with {permit}."
     if status == "permitted":
         return f"{opening}, so it needs no special use permit."
     if status == "prohibited":

@@ -49,7 +49,11 @@ def by_activity(text: str) -> tuple[str, ...]:
 
 def modifiers_near(text: str, name: Span) -> set[str]:
     """Words beside a name that turn one use into another, such as "outdoor"."""
-    return {kind for span, (kind, _) in _matches(text, _modifiers()) if span.gap_to(name) <= MODIFIER_REACH}
+    return {
+        kind
+        for span, (kind, _) in _matches(text, _modifiers())
+        if span.gap_to(name) <= MODIFIER_REACH
+    }
 
 
 def narrowed(
@@ -113,7 +117,9 @@ def _by_count(use: str, count: float, rule: dict[str, Any]) -> str:
     return next((step for step, most in steps.items() if count <= most), use)
 
 
-def _matches(text: str, table: Mapping[str, tuple[str, str]]) -> Iterator[tuple[Span, tuple[str, str]]]:
+def _matches(
+    text: str, table: Mapping[str, tuple[str, str]]
+) -> Iterator[tuple[Span, tuple[str, str]]]:
     said: list[Token] = tokens(text)
     forms = [singular(mend(_spelled(token.text), _vocabulary())) for token in said]
     for start in range(len(said)):

@@ -7,7 +7,8 @@ from core.geo.feature import Feature
 
 from ..chat_state import ChatState
 from ..markup import label, show, table
-from ..screening import screening_tools
+from ..screening import hand_off_list
+from ..sheet.form import sheet_button
 from .scene import overlays, shown_overlays
 
 SEARCH = {"zoning": "Address or tax key", "nepa": "Fire, sector or unit, by name or id"}
@@ -28,8 +29,9 @@ def toolbar(chat: ChatState) -> None:
         )
         with st.popover("Layers", icon=":material/layers:"):
             _layer_switches(chat)
+        sheet_button(chat, "Sheet", "open_sheet")
         if domain == "nepa":
-            screening_tools(chat)
+            hand_off_list(chat)
     if choices := st.session_state.pop("search_choices", None):
         with st.container(horizontal=True, gap="xsmall"):
             for index, feature in enumerate(choices):

@@ -5,11 +5,11 @@ from pathlib import PurePath
 import streamlit as st
 
 from core.agent.loop import MAX_QUESTION
-from core.nepa.review.pasted import pasted_draft
 from core.agent.tools.review import PASTED, review_request
 from core.errors import InputError
 from core.nepa.review.checking import draft_id
 from core.nepa.review.draft_files import MAX_BYTES, MAX_PAGES, SUFFIXES, read_draft
+from core.nepa.review.pasted import pasted_draft
 from core.nepa.review.rules import SAMPLE
 
 from ..chat_state import ChatState

@@ -63,7 +63,10 @@ def take_site(chat: ChatState, fire_chat: ChatState) -> None:
 def _decline_site(chat: ChatState) -> None:
     """Until another is chosen: the draft may be for a different project."""
     conversation = chat.conversation
-    st.session_state["site_declined"] = (conversation.feature_id, ProjectNotes.of(conversation).outline)
+    st.session_state["site_declined"] = (
+        conversation.feature_id,
+        ProjectNotes.of(conversation).outline,
+    )
 
 
 def _wait(chat: ChatState) -> None:

@@ -88,7 +88,7 @@ class Work(Facts, Place):
     start_over: bool = Field(default=False, description="A new project: forget earlier facts.")
     circumstances: dict[str, Circumstance] = Field(
         default={},
-        description="A specialist's finding for a resource, such as listed_species, if the user gave one.",
+        description="A finding that the user gave for a resource, such as listed_species.",
     )
     focus: Focus | None = Field(default=None, description="The part asked about, to put first.")
     project_json: str | None = Field(default=None, description="A project the user gave as JSON.")
@@ -111,9 +111,13 @@ def screen_project(context: Context, arguments: Work) -> Finding:
         context.conversation.feature_id = None
         site, unknown = notes.move_to(None), error
     if given or arguments.start_over:
-        whole = (given or Project()).model_copy(update={"location": Location(fire_id=location.fire_id)})
+        whole = (given or Project()).model_copy(
+            update={"location": Location(fire_id=location.fire_id)}
+        )
         # A project given as JSON was not read from words.
-        notes.begin(replace(context, editor="form") if context.editor == "reader" else context, whole)
+        notes.begin(
+            replace(context, editor="form") if context.editor == "reader" else context, whole
+        )
     notes.take(context, _changes(arguments))
     if unknown:
         return kept(which_site(str(unknown), notes, context), notes, context)

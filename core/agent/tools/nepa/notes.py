@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import shapely
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from shapely.geometry import shape
 
 from ....briefing import ToolCall
@@ -55,11 +55,11 @@ class ProjectNotes(Notes[Project]):
     KEY: ClassVar[str] = "screening"
 
     sheet: Sheet[Project] = Sheet[Project](plan=Project())
-    visited: list[Visit] = []  # the sites before this one, oldest first
+    visited: list[Visit] = Field(default=[])  # the sites before this one, oldest first
     outline: Outline | None = None
     place: str | None = None  # the feature's id, or OUTLINE, that the project's facts describe
     kind: SiteKind | None = None
-    last: Snapshot = {}
+    last: Snapshot = Field(default={})
     draft: str | None = None  # asked for before there was enough to write it
 
     @staticmethod
@@ -89,7 +89,14 @@ class ProjectNotes(Notes[Project]):
         """Makes the edits, with those that must follow for the project to hold together."""
         before, changed = self.project, {edit.field for edit in edits}
         if "acres" in changed:
-            edits = [*(Edit(op="remove", field=name) for name in sorted(ACREAGE - changed) if not any(f.startswith(name) for f in changed)), *edits]
+            edits = [
+                *(
+                    Edit(op="remove", field=name)
+                    for name in sorted(ACREAGE - changed)
+                    if not any(f.startswith(name) for f in changed)
+                ),
+                *edits,
+            ]
         self.sheet.apply(edits)
         after, following = self.project, []
         for fact, action in ROADS.items():
@@ -103,7 +110,9 @@ class ProjectNotes(Notes[Project]):
         if OTHER in before.proposed_actions and OTHER not in after.proposed_actions:
             following += [] if "other_work" in changed else [Edit(op="remove", field="other_work")]
         origin = self.sheet.origin_of("proposed_actions")
-        self.sheet.apply([e.model_copy(update={"origin": origin}) for e in following], undoable=False)
+        self.sheet.apply(
+            [e.model_copy(update={"origin": origin}) for e in following], undoable=False
+        )
 
     def begin(self, context: Context, project: Project) -> None:
         """Puts a whole project in place of this one, as one step to undo."""
@@ -153,7 +162,9 @@ class ProjectNotes(Notes[Project]):
         if self.place not in (None, OUTLINE) and self.project.actions:
             self.visited[1:-MOST_VISITED] = []
             sheet = self.sheet
-            self.visited.append(Visit(feature_id=self.place, plan=sheet.plan, origins=sheet.origins))
+            self.visited.append(
+                Visit(feature_id=self.place, plan=sheet.plan, origins=sheet.origins)
+            )
 
 
 def usual_work(site: Site | None) -> list[str]:

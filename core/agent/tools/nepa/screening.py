@@ -6,8 +6,8 @@ from ....briefing import Fact, Finding, ToolCall
 from ....nepa.phrasing import capital, quoted, work_named
 from ....nepa.project import OTHER, Location, Project
 from ....nepa.screening.alerts import alerts, badges
-from ....nepa.screening.focus import Focus, lead_for
 from ....nepa.screening.comparison import compare, in_brief, is_decided, snapshot
+from ....nepa.screening.focus import Focus, lead_for
 from ....nepa.screening.next_steps import button
 from ....nepa.screening.pathway import Screening, screen
 from ....nepa.screening.report import overlaps_report, report
@@ -60,7 +60,9 @@ def with_usual_work(site: Site | None, notes: ProjectNotes, context: Context) ->
     return screening
 
 
-def screened(site: Site | None, notes: ProjectNotes, context: Context, focus: Focus | None) -> Finding:
+def screened(
+    site: Site | None, notes: ProjectNotes, context: Context, focus: Focus | None
+) -> Finding:
     screening = with_usual_work(site, notes, context)
     if not notes.project.has_work:
         finding = with_alerts(what_work(notes.project.other_work), site, notes, context)
@@ -73,7 +75,9 @@ def screened(site: Site | None, notes: ProjectNotes, context: Context, focus: Fo
     return kept(finding, notes, context, screening)
 
 
-def with_alerts(finding: Finding, site: Site | None, notes: ProjectNotes, context: Context) -> Finding:
+def with_alerts(
+    finding: Finding, site: Site | None, notes: ProjectNotes, context: Context
+) -> Finding:
     """Give another kind of answer the site's overlaps, and the alerts that still stand."""
     screening = screen(notes.project if notes.last else Project(), site, context.atlas)
     finding.result["overlaps"] = [each.model_dump() for each in screening.survey.overlaps]
@@ -122,7 +126,11 @@ def kept(
         if screening.is_measured:
             held.pop("acres", None)
             mapped.append(notes.fact("acres", screening.project.acres, "map"))
-        paths = [p for p in held if not p.startswith(NOT_READ_BACK) and not p.endswith(("feature", "geometry"))]
+        paths = [
+            p
+            for p in held
+            if not p.startswith(NOT_READ_BACK) and not p.endswith(("feature", "geometry"))
+        ]
         notes.read_back(finding, sorted(paths, key=lambda path: path != "proposed_actions"), mapped)
     notes.note(question, finding, context.conversation)
     notes.keep(context.conversation)

@@ -113,7 +113,9 @@ def calculate_parking(context: Context, arguments: Parking) -> Finding:
     user claims it; the others are offered. Not for the size, paving or location of spaces.
     """
     focus = arguments.focus
-    return _ask(context, "calculate_parking", arguments, lambda it: answers.parking_answer(it, focus))
+    return _ask(
+        context, "calculate_parking", arguments, lambda it: answers.parking_answer(it, focus)
+    )
 
 
 @tool
@@ -124,7 +126,9 @@ def look_up_dimensions(context: Context, arguments: Dimensions) -> Finding:
     said; the site's own lot area is filled in. Not for fences, signs, pools or driveways.
     """
     asked = arguments.model_dump(include=QUESTION_ARGUMENTS, exclude_none=True)
-    return _ask(context, "look_up_dimensions", arguments, lambda it: answers.dimension_answer(it, asked))
+    return _ask(
+        context, "look_up_dimensions", arguments, lambda it: answers.dimension_answer(it, asked)
+    )
 
 
 @tool

@@ -23,7 +23,16 @@ from .inquiry import Inquiry, compared
 
 WHICH_USE = "Which use do you have in mind?"
 # The facts of a use that can change which use it is, or whether it is allowed.
-DECIDE_THE_USE = ("use", "could_be", "units", "drive_through", "at_home", "people", "practitioners", "barrels")
+DECIDE_THE_USE = (
+    "use",
+    "could_be",
+    "units",
+    "drive_through",
+    "at_home",
+    "people",
+    "practitioners",
+    "barrels",
+)
 LOT_SIZE = ("site.lot_area", "site.lot_width", "site.lot_depth")
 BUILDING_FACTS = ("footprint", "deck_height", "open_space", "roof_open_space", "atrium_volume")
 
@@ -144,7 +153,9 @@ def _dimension_facts(inquiry: Inquiry) -> dict[str, Any]:
     return {name: value for name, value in facts.items() if value is not None}
 
 
-def _credits_in_reach(inquiry: Inquiry, district: District, site: ZonedParcel | None) -> tuple[Credits, list[str]]:
+def _credits_in_reach(
+    inquiry: Inquiry, district: District, site: ZonedParcel | None
+) -> tuple[Credits, list[str]]:
     """Withdraws a credit that its distance puts out of reach, and says so."""
     claimed = inquiry.proposal.credits.model_dump(exclude_defaults=True)
     feet, reach = claimed.pop("distance", 0), read_toml("answers.toml")["reach"]
@@ -156,12 +167,17 @@ def _credits_in_reach(inquiry: Inquiry, district: District, site: ZonedParcel | 
             del claimed[distant[0]]
             reason = f"{feet:,.0f} ft is beyond the {most:,} ft that {rule['citation']} allows"
             exceptions = rule.get("exceptions", "")
-            return Credits(**claimed), [f"That credit was not counted: {reason}. {exceptions}".strip()]
+            return Credits(**claimed), [
+                f"That credit was not counted: {reason}. {exceptions}".strip()
+            ]
     return Credits(**claimed), []
 
 
 def _after_use(finding: Finding) -> list[Action]:
-    where, status = calling("Where is it allowed?", "where_allowed"), finding.result.get("use_status")
+    where, status = (
+        calling("Where is it allowed?", "where_allowed"),
+        finding.result.get("use_status"),
+    )
     if status == "prohibited" or "most_units" in finding.result:
         return [where]
     applying = [say("How do I apply for a special use permit?")] if status == "special" else []

@@ -98,7 +98,11 @@ def take_facts(inquiry: Inquiry, arguments: BaseModel) -> Finding | None:
         changes += [Change(op="remove", field="site.compared_with")]
     elif inquiry.context.editor == "model" and inquiry.site and inquiry.site.districts:
         changes += [Change(op="remove", field=f"site.{n}") for n in ("district", "compared_with")]
-    first = {name: value for name, value in given.items() if name in Occupancy.model_fields and value != ""}
+    first = {
+        name: value
+        for name, value in given.items()
+        if name in Occupancy.model_fields and value != ""
+    }
     rows = [row for row in (first, *given.get("other_uses", [])) if row]
     for row in (row for row in rows if "use" in row):
         match = uses_called(row["use"], inquiry.context.library.embedder)
@@ -110,7 +114,9 @@ def take_facts(inquiry: Inquiry, arguments: BaseModel) -> Finding | None:
     return None
 
 
-def _use_changes(inquiry: Inquiry, rows: list[dict[str, Any]], given: dict[str, Any]) -> list[Change]:
+def _use_changes(
+    inquiry: Inquiry, rows: list[dict[str, Any]], given: dict[str, Any]
+) -> list[Change]:
     """A use that is on the sheet keeps the sizes it has. Any other starts the uses afresh."""
     held = inquiry.proposal.uses
     places = {row.use: place for place, row in enumerate(held)}

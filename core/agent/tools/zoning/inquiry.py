@@ -116,7 +116,9 @@ class Inquiry:
             )
             return finding
         finding = rule(district, site)
-        finding.notices.append(f"{district} is the district you gave; the map data cannot confirm it.")
+        finding.notices.append(
+            f"{district} is the district you gave; the map data cannot confirm it."
+        )
         return on_site(finding, site)
 
     def _from_the_map(self) -> list[Understood]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
+from pydantic import Field
+
 from ....briefing import ToolCall
 from ....sheet import Edit, Origin, Sheet, Slot
 from ....zoning.proposal import Lot, Proposal, Use
@@ -18,7 +20,7 @@ class ProposalNotes(Notes[Proposal]):
     KEY: ClassVar[str] = "zoning"
 
     sheet: Sheet[Proposal] = Sheet[Proposal](plan=Proposal())
-    visited: list[Lot] = []  # the sites before this one, oldest first
+    visited: list[Lot] = Field(default=[])  # the sites before this one, oldest first
     thing: str = ""  # what the last look-up was about, such as a fence
 
     @staticmethod
@@ -50,7 +52,13 @@ class ProposalNotes(Notes[Proposal]):
         """Another site: what was said of the old one stays with it, and the project comes along."""
         old = self.proposal.site
         origins = {path: o for path, o in self.sheet.origins.items() if path.startswith("site.")}
-        edits = [Edit(field="site", value=lot.model_dump(exclude_defaults=True), origin=Origin(source="map"))]
+        edits = [
+            Edit(
+                field="site",
+                value=lot.model_dump(exclude_defaults=True),
+                origin=Origin(source="map"),
+            )
+        ]
         if old.feature:
             edits += [Edit(op="remove", field=part) for part in ("credits", "existing", "nearby")]
         self.leave()

@@ -1,0 +1,64 @@
+"""How each domain's facts are grouped on the form, and what the form can ask."""
+
+from dataclasses import dataclass
+
+from core.briefing import Domain, ToolCall
+from core.nepa.tables import vocabulary
+
+NOT_APPLIED = "These are kept with the plan. No answer rests on them yet."
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    parts: tuple[str, ...]  # each is a fact's name, or the start of several
+    note: str = ""
+
+
+# The lists of a sheet, with what one row of each is called.
+ROWS = {
+    "uses": "use",
+    "existing.uses": "existing use",
+    "nearby": "nearby use",
+    "signs": "sign",
+    "fences": "fence",
+    "units": "unit",
+}
+USUAL_IN_A_ROW = 6  # the rest of a row's facts are folded away
+QUESTIONS: dict[Domain, dict[str, ToolCall]] = {
+    "zoning": {
+        "Is the use allowed?": ToolCall(name="check_use"),
+        "How much parking is needed?": ToolCall(name="calculate_parking"),
+        "What are the height, setback and lot rules?": ToolCall(
+            name="look_up_dimensions", arguments={"measure": "all"}
+        ),
+        "How many dwelling units fit?": ToolCall(
+            name="look_up_dimensions", arguments={"measure": "dwelling_units"}
+        ),
+        "Where is the use allowed?": ToolCall(name="where_allowed"),
+        "What can be built here?": ToolCall(name="site_report"),
+        "Which overlays apply?": ToolCall(name="check_overlays"),
+    },
+    "nepa": {"Screen the project": ToolCall(name="screen_project")},
+}
+
+
+def groups_of(domain: Domain) -> list[Group]:
+    if domain == "zoning":
+        in_part = "Answers give the rules for a building. They do not yet compare these with them."
+        return [
+            Group("Use", ("uses",)),
+            Group("Lot", ("site",)),
+            Group("Building", ("work", "building"), in_part),
+            Group("Parking", ("credits", "parking_spaces", "bike_long", "bike_short")),
+            Group("Existing and nearby", ("existing", "nearby"), NOT_APPLIED),
+            Group("Signs and fences", ("signs", "fences"), NOT_APPLIED),
+        ]
+    known = vocabulary()
+    return [
+        Group("Work", ("proposed_actions", "other_work", *known.numbers)),
+        Group("Conditions", ("confirmed", *known.flags)),
+        Group("Units", ("units",)),
+        Group("Findings", ("circumstances",)),
+        Group("Name and dates", ("name", "events"), NOT_APPLIED),
+    ]
