@@ -103,8 +103,10 @@ def _edit_work(changes: Changes[Project], background: Background) -> None:
             changes.put("other_work", name.text[:200], name, op="add")
     changes.used += [name for name in named if name.is_meant]
     if background.waiting == ["other_work"] and changes.reading.asks("yes", "no"):
-        included = changes.reading.asks("yes")
-        changes.put(*(("proposed_actions", OTHER) if included else ("other_work", None)), op="add")
+        if changes.reading.asks("yes"):
+            changes.put("proposed_actions", OTHER, op="add")
+        else:
+            changes.put("other_work", None)
 
 
 NEW_ROAD_WORK = {ROADS[fact]: fact for fact in NEW_ROADS}

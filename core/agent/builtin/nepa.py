@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...briefing import Finding, ToolCall
 from ...nepa.edits import Background, edit_project, is_another_project
-from ...nepa.phrasing import listed, work_named
+from ...nepa.phrasing import work_named
 from ...nepa.places import SiteName, held_name
 from ...nepa.project import Location, Project, parse_json
 from ...nepa.review.pasted import pasted_draft
@@ -140,8 +140,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
             measured_acres=self.site.acres if self.site and self.site.is_footprint else None,
         )
         if is_another_project(changes, background):
-            earlier = listed([work_named(action) for action in notes.project.main_actions])
-            self.notices.append(SEPARATE.format(earlier))
+            self.notices.append(SEPARATE.format(work_named(notes.project.main_actions)))
             notes.last = {}
         edit_project(changes, background)
         return None
@@ -202,5 +201,5 @@ class NepaAdvisor(Advisor[ProjectNotes]):
 
     def _subject(self) -> str:
         """What "it" is in a question of law: the last such question, or the project's work."""
-        work = " ".join(work_named(action) for action in self.notes.project.main_actions)
+        work = work_named(self.notes.project.main_actions)
         return self.notes.look_up or work or self.last_question

@@ -10,11 +10,8 @@ from ..uses.table import use_named, use_status
 from ..worksheet import Worksheet
 from .ratios import Column, Need, work_out
 
-TERMS: dict[Column, Literal["bike_long", "bike_short"]] = {
-    "long_term": "long-term",
-    "short_term": "short-term",
-}
-RESULT_KEYS: dict[Column, str] = {"long_term": "bike_long", "short_term": "bike_short"}
+TERMS: dict[Column, str] = {"long_term": "long-term", "short_term": "short-term"}
+RESULT_KEYS: dict[Column, Literal["bike_long", "bike_short"]] = {"long_term": "bike_long", "short_term": "bike_short"}
 SPECIAL_USES = "295-404-1-e"
 
 

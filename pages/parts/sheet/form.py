@@ -5,6 +5,7 @@ from typing import Any
 from uuid import uuid4
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.agent.notes import EDIT_SHEET, Notes
 from core.agent.tool import Context
@@ -128,7 +129,8 @@ class _Form:
         )
 
     def _inputs(self, paths: Sequence[str]) -> dict[str, Any]:
-        entered, cells = {}, []
+        entered: dict[str, Any] = {}
+        cells: list[DeltaGenerator] = []
         for path in paths:
             slot = self.notes.slot(path)
             is_wide = slot.kind == "choices" and path.isidentifier()

@@ -141,7 +141,7 @@ def what_work(unrecognised: Sequence[str] = ()) -> Finding:
     if unrecognised:
         question = f"SiteCite does not recognise {quoted(unrecognised)}. What kind of work is it?"
         finding = Finding.asking(question, "proposed_actions")
-        finding.detail = "The Screen form lists every kind of work that has an exclusion here."
+        finding.detail = "The sheet lists every kind of work that has an exclusion here."
         finding.suggested_actions = [
             button("keep_other", "None of those", "screen_project", proposed_actions=[OTHER])
         ]
