@@ -21,6 +21,8 @@ from core.reader.model import FORMAT
 from .targets import Targets
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
+# 16-bit arithmetic halves the time on a processor built for it, and is slow on any other.
+HAS_FAST_HALVES = torch.cpu._is_avx512_bf16_supported()
 NEVER = -1e4  # a score that no softmax picks
 HEAD_GAIN = 2.0  # the base model's states are small, so without this the head learns slowly
 NAME_WEIGHT, NAMELESS_WEIGHT = 0.6, 0.25  # of one word piece, against one figure or sentence
@@ -30,7 +32,10 @@ class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.base = AutoModel.from_pretrained(
-            BASE, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+            BASE,
+            add_pooling_layer=False,
+            attention_probs_dropout_prob=0.0,
+            attn_implementation="eager",
         )
         embeddings = self.base.embeddings
         # Words that no example holds then stay comparable with those that do.
@@ -51,7 +56,8 @@ class Network(nn.Module):
         """The mean loss of a batch, whose messages are all of one domain."""
         ids = pad_sequence([torch.tensor(each.ids) for each in batch], batch_first=True)
         marks = pad_sequence([torch.tensor(each.marks) for each in batch], batch_first=True)
-        scores = self(ids, marks, ids != 0)[:, 1:]
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_FAST_HALVES):
+            scores = self(ids, marks, ids != 0)[:, 1:].float()
 
         def columns(group: Group) -> Tensor:
             return scores[:, :, columns_of(batch[0].domain, group)]

@@ -53,6 +53,7 @@ def edit_project(changes: Changes[Project], background: Background) -> None:
         day = date.fromordinal(int(figure.quantity.value))
         changes.put(f"events.{figure.label}", day.isoformat(), figure)
     _edit_flags(changes, background)
+    _edit_eligibilities(changes, given("designation_year"))
     _edit_significance(changes)
 
 
@@ -75,7 +76,9 @@ def _main_work(names: Sequence[Name]) -> list[Name]:
 
 def _edit_work(changes: Changes[Project], background: Background) -> None:
     """Other work takes the place of the earlier work, unless it is added to it or is a road."""
-    named = changes.reading.named(*vocabulary().actions)
+    every = changes.reading.named(*vocabulary().actions)
+    named = changes.without_strays(_main_work(every))
+    named += [name for name in every if name.label in ROADS.values()]
     changes.doubts += [
         1 - name.roles["stated"] for name in named if name.role in ("former", "nearby")
     ]
@@ -254,12 +257,22 @@ def _edit_flags(changes: Changes[Project], background: Background) -> None:
             unsure := [n for n in reading.named(layer) if n.role == "unsure"]
         ):
             changes.put(fact, True, unsure[0], chance=GUESS)
-    for label in vocabulary().eligibilities:
-        if found := surest(reading.named(label), LIES_IN):
+
+
+def _edit_eligibilities(changes: Changes[Project], years: list[Figure]) -> None:
+    for label, each in vocabulary().eligibilities.items():
+        if each.only_with and each.only_with not in changes.plan.confirmed:
+            continue
+        if found := surest(changes.reading.named(label), LIES_IN):
             if LIES_IN[found[0].role]:
                 changes.put("confirmed", label, found[0], op="add", chance=found[1])
             elif label in changes.plan.confirmed:
                 changes.put("confirmed", label, found[0], op="remove")
+    # A year alone settles only the deadlines of later years.
+    for year in years[:1] if "designated_area" in changes.plan.confirmed else ():
+        deadlines = {k: v.by_year for k, v in vocabulary().eligibilities.items() if v.by_year}
+        if met := [label for label, by in deadlines.items() if year.quantity.value < by]:
+            changes.put("confirmed", met[0], year, op="add")
 
 
 def _edit_significance(changes: Changes[Project]) -> None:

@@ -40,6 +40,8 @@ class Number(Row):
 class Eligibility(Row):
     label: str
     layer: str = ""
+    only_with: str = ""  # another eligibility, of which this is the stricter form
+    by_year: int = 0  # of the date by which an area must have been designated
 
 
 class SiteLayer(Row):

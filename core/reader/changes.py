@@ -8,9 +8,11 @@ from typing import Any, Generic
 from ..errors import InputError
 from ..sheet import BETWEEN_WORDS, Edit, Operation, Origin, Plan, Sheet
 from .labels import IRRELEVANT, IT, OLD, SET, labels_of
-from .reading import Figure, Name, Reading
+from .reading import LIKELY, SOLID, Figure, Name, Reading
 
 GUESS = 0.6  # the chance given to a choice that the message does not settle
+SURELY = 0.8
+SUMMED = ("acre", "mile")  # of two such figures for one fact, the sum is the careful reading
 
 
 class Changes(Generic[Plan]):
@@ -22,6 +24,7 @@ class Changes(Generic[Plan]):
         self.problems: list[str] = []  # why an edit could not be made
         self.unplaced: list[Figure] = []  # figures that matter, but could be several facts
         self.used: list[Figure | Name] = []
+        self.strays: list[Name] = []  # names too doubtful to use
         self.read_into: dict[int, list[str]] = {}  # the fields that the words at each place went to
         self.doubts: list[float] = []  # chances that belong to no one fact
         self._trial = sheet.model_copy(update={"earlier": []})
@@ -48,7 +51,9 @@ class Changes(Generic[Plan]):
         try:
             self._trial.apply([edit], undoable=False)
         except InputError as error:
-            self.problems.append(f"“{words}” cannot be used. {error}" if words else str(error))
+            if origin.chance >= LIKELY:  # otherwise it was probably misread, and is set aside
+                self.problems.append(f"“{words}” cannot be used. {error}" if words else str(error))
+            self.doubts.append(1 - origin.chance)
             return
         self.edits.append(edit)
         self.used += read
@@ -59,6 +64,15 @@ class Changes(Generic[Plan]):
 
     def drop(self, field: str, *read: Name) -> None:
         self.put(field, None, *read, op="remove")
+
+    def without_strays(self, names: Sequence[Name]) -> list[Name]:
+        """Beside a sure name, a doubtful one is left as a doubt."""
+        if not any(name.is_meant and name.label_chance >= SOLID for name in names):
+            return list(names)
+        strays = [name for name in names if name.is_meant and name.label_chance < SOLID]
+        self.doubts += [1 - name.label_chance for name in strays]
+        self.strays += strays
+        return [name for name in names if name not in strays]
 
     def reckon(
         self,
@@ -77,6 +91,10 @@ class Changes(Generic[Plan]):
         stating = [each for each in figures if each not in changing]
         if stating:
             value, read, chance = self._total(stating, times)
+            # "Unit 2 is 155 acres" gives one part again, and the sheet holds only their sum.
+            was_summed = BETWEEN_WORDS in self._trial.origin_of(field).words
+            is_a_part = len(read) == 1 and (was_summed or read[0].change == "part")
+            chance *= GUESS if is_a_part and self.value_of(field) else 1
             self.put(field, value, *read, chance=chance * _exactness(read))
         for figure in changing:
             if self.value_of(field) is None and (base is not None or figure.change == "add"):
@@ -169,6 +187,12 @@ class Changes(Generic[Plan]):
         whole = max(wholes, key=lambda each: each.chance)
         if parts and self.size(whole) < total and len(wholes) == 1 and len(parts) == len(read):
             return round(total + self.size(whole), 6), [whole, *read], GUESS  # it is a part too
+        sizes = {self.size(each): each for each in wholes if each.chances[each.label] >= SURELY}
+        if len(sizes) > 1 and not parts and self.labels.units.get(whole.label) in SUMMED:
+            largest = max(sizes)
+            if abs(sum(sizes) - 2 * largest) <= 0.02 * largest:  # a total, and its parts
+                return largest, [sizes[largest]], 1
+            return round(sum(sizes), 6), list(sizes.values()), GUESS
         agree = all(self.size(each) == self.size(whole) for each in wholes)
         adds_up = not parts or abs(total - self.size(whole)) <= 0.02 * total
         return self.size(whole), [whole], 1 if agree and adds_up else GUESS

@@ -13,6 +13,7 @@ from .labels import IRRELEVANT, STATED, Group, columns_of, labels_of
 from .model import Scores, load_model
 
 LIKELY = 0.5
+SOLID = 0.65  # a name less likely than this gives way to a surer one of its kind
 FAINT = 0.15  # a name this likely is kept as a doubt
 BRIDGED_WORDS = 2  # unmarked words that one name may span, as "the" does in "log the dead fir"
 

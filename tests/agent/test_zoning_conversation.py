@@ -2,8 +2,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from core.agent.planners.zoning import suggestions
 
+from core.agent.builtin.suggestions import for_a_parcel
 from core.agent.loop import Agent
 from core.briefing import LOW_CONFIDENCE, ToolCall
 from core.exports.text import briefing_text
@@ -11,7 +11,7 @@ from core.law.library import Library
 from core.zoning import report
 from core.zoning.districts import District
 from core.zoning.overlays import on_site
-from core.zoning.site import Site
+from core.zoning.site import ZonedParcel
 from tests.bench.accuracy import read_cases, score
 
 CASES = Path(__file__).parent.parent / "cases"
@@ -157,7 +157,7 @@ def test_the_transit_reduction_is_offered_from_the_location(talk):
 )
 def test_the_central_area_ends_at_its_streets(loaded, address, eligible):
     atlas = loaded.atlas("zoning")
-    assert Site(atlas.geocode(address).parcel, atlas).transit()[0] is eligible
+    assert ZonedParcel(atlas.geocode(address).parcel, atlas).transit()[0] is eligible
 
 
 def test_the_site_report_counts_units_and_downloads(talk):
@@ -168,7 +168,7 @@ def test_the_site_report_counts_units_and_downloads(talk):
 
 def test_the_report_keeps_an_address_as_text(fresh):
     atlas = fresh.atlas("zoning")
-    site = Site(replace(atlas.feature(HOUSE_LOT), name="<b>[x](y)</b>\n# 1"), atlas)
+    site = ZonedParcel(replace(atlas.feature(HOUSE_LOT), name="<b>[x](y)</b>\n# 1"), atlas)
     finding = on_site(report.survey(District.parse("RT4"), site, fresh.library), site)
     body = report.document(finding, sample=False).body
     assert body.startswith("# Zoning report: \\<b\\>\\[x\\](y)\\</b\\> \\# 1\n")
@@ -185,7 +185,7 @@ def test_where_shades_every_base_district(talk):
 @pytest.mark.parametrize("lot", [None, IN_A_TID, UNZONED, SPLIT, PLANNED, HOUSE_LOT, DOWNTOWN])
 def test_every_chip_and_button_leads_somewhere(fresh, lot):
     agent, atlas = Agent(fresh), fresh.atlas("zoning")
-    for chip in suggestions(atlas.feature(lot) if lot else None, atlas):
+    for chip in for_a_parcel(atlas.feature(lot) if lot else None, atlas):
         conversation = agent.start("zoning", lot)
         briefing = agent.ask(conversation, chip)
         assert briefing.outcome in ("answered", "needs_input"), chip

@@ -28,6 +28,7 @@ def set_aside(
         fields = changes.read_into.get(figure.start, [])
         if not any(path.startswith(field) for field in fields for path in shown):
             left.append((figure, "kept on the sheet" if fields else ""))
+    left += [(name, "unclear") for name in changes.strays]
     taken = [*used, *changes.used]
     for name in (*reading.names, *reading.places):
         is_news = name.role in REASONS or name in reading.places

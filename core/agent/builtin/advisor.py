@@ -72,7 +72,8 @@ class Advisor(ABC, Generic[Kept]):
         """
 
     @abstractmethod
-    def restart(self) -> None: ...
+    def restart(self, *, on_the_site: bool) -> None:
+        """Clears the plan. What was said of the site may be kept for the next one."""
 
     @abstractmethod
     def after_undo(self) -> None:

@@ -8,7 +8,6 @@ from .advisor import LAW, Ask
 
 # Intents that steer the conversation and ask nothing.
 STEERING = ("hello", "thanks", "restart", "undo", "original", "yes", "no", "unknown", "foreign")
-WORTH_A_TRY = 0.1
 
 
 def asks_of(reading: Reading) -> list[Ask]:
@@ -27,10 +26,8 @@ def asks_of(reading: Reading) -> list[Ask]:
 
 
 def best_guess(reading: Reading) -> Ask:
-    """For a message in which no question is likely: the likeliest, or else a search of the law."""
+    """For a message in which no question is likely: the likeliest."""
     label, chance, sentence = max(_candidates(reading), key=lambda each: each[1])
-    if chance < WORTH_A_TRY:
-        return Ask(LAW, LIKELY, sentence, reading.text)
     return Ask(label, chance, sentence, reading.text)
 
 

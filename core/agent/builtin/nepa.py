@@ -89,7 +89,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         has_outline = bool(self.site and self.site.is_footprint) or bool(self.places)
         return SCREEN if label == "trim" and self.names_work and not has_outline else label
 
-    def restart(self) -> None:
+    def restart(self, *, on_the_site: bool) -> None:
         self.notes.begin(self.context, Project())
         self.notes.questions, self.notes.waiting, self.notes.look_up = [], [], ""
 

@@ -1,10 +1,11 @@
 """One turn without Gemini: read the message, edit the sheet, and answer its questions."""
 
+from dataclasses import replace
 from math import prod
 from typing import Any
 
 from ...briefing import Domain, Finding
-from ...reader.changes import Changes
+from ...reader.changes import GUESS, Changes
 from ...reader.reading import Reading, read
 from ...text.tokens import plain
 from ..merging import changed, in_order
@@ -22,7 +23,8 @@ ADVISORS: dict[Domain, type[Advisor[Any]]] = {"zoning": ZoningAdvisor, "nepa": N
 MOST_QUESTIONS = 3
 ONLY_ENGLISH = "This is not in English, the only language read here. Please ask in English."
 CLEARED = "The sheet is clear. What would you like to look at?"
-NO_MORE = "That is fine. Ask something else, or open the sheet when you know more."
+UNCHANGED = "Nothing in that message changed the sheet, so the answer stands."
+WORTH_A_TRY = 0.2  # the chance at which an unlikely question is still answered
 
 
 def plan(context: Context) -> Plan:
@@ -42,7 +44,7 @@ def plan(context: Context) -> Plan:
     if is_bare and (reply := _courtesy(advisor)):
         return reply
     if reading.asks("restart"):
-        advisor.restart()
+        advisor.restart(on_the_site=not is_bare)
         if is_bare:
             advisor.notes.keep(context.conversation)
             return _remark(CLEARED)
@@ -109,12 +111,21 @@ class _Turn:
             if is_a_choice and offered[0].call and reading.asks("yes"):
                 return (yield from run(offered[0].call))
             calls = advisor.follow_up(is_reply)
+            guess, notes = best_guess(reading), advisor.notes
+            is_a_remark = guess.chance < WORTH_A_TRY and not (
+                notes.look_up or reading.named("thing")
+            )
+            if not calls and is_a_remark and notes.questions:
+                calls = notes.questions
+                advisor.notices.append(UNCHANGED)
+                chance *= GUESS
             for each in calls[:MOST_QUESTIONS]:
                 findings.append((yield from run(each)))
             if not calls:
-                asks, chance = advisor.distinct([best_guess(reading)]), 1
-            elif reading.asks("unknown") and all(f.outcome == "needs_input" for f in findings):
-                findings[0].notices.append(NO_MORE)
+                fallback = (
+                    guess if guess.chance >= WORTH_A_TRY else replace(guess, label=LAW, chance=1)
+                )
+                asks, chance = advisor.distinct([fallback]), 1
         for ask in asks:
             findings.append((yield from advisor.answer(ask)))
         finding = in_order(findings)

@@ -37,6 +37,7 @@ TOOLS = {
     "check": call("look_up_dimensions", measure="all"),
     "overlays": call("check_overlays"),
 }
+OF_A_USE = ("use", "where", "parking", "bicycle")
 LAYERS = (
     "tax_incremental_districts",
     "historic_districts",
@@ -86,18 +87,16 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             return "all"
         return LAW if reading.meant("thing") else label
 
-    def restart(self) -> None:
-        self.notes = ProposalNotes(
-            visited=self.notes.visited, sheet=Sheet[Proposal](plan=Proposal())
+    def restart(self, *, on_the_site: bool) -> None:
+        kept = Proposal(site=self.notes.proposal.site) if on_the_site else Proposal()
+        ProposalNotes(visited=self.notes.visited, sheet=Sheet[Proposal](plan=kept)).keep(
+            self.context.conversation
         )
-        self._reload()
+        self.notes, asked = ProposalNotes.on_site(self.context), self.notes.questions
+        self.notes.questions = asked if on_the_site else []
 
     def after_undo(self) -> None:
         self.context.conversation.feature_id = self.notes.proposal.site.feature
-
-    def _reload(self) -> None:
-        self.notes.keep(self.context.conversation)
-        self.notes = ProposalNotes.on_site(self.context)
 
     def find_site(self, asks: Sequence[Ask]) -> Detour:
         mentions, notes = self.mentions, self.notes
@@ -145,13 +144,14 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         mentions.edit(changes, mapped)
         if things := reading.meant("thing"):
             notes.thing = things[0].text
-        is_on_law = all(a.label == LAW or a.label in _pointers() for a in asks) and bool(asks)
+        is_on_law = all(a.label == LAW for a in asks) and bool(asks)
         is_on_law |= not asks and bool(notes.look_up) and not reading.meant("use")
         if is_on_law and (notes.proposal.uses or not asks):
             return None  # a question on the side is no change of plan
         turns = self.context.conversation.turns
         background = Background(
             is_question=bool(asks),
+            needs_a_use=any(ask.label in OF_A_USE for ask in asks),
             names_a_site=mentions.are_any,
             waiting=notes.waiting,
             shown=[fact.field for turn in turns[-1:] for fact in turn.briefing.content.understood],
@@ -162,10 +162,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             ),
         )
         unlisted = edit_proposal(changes, background, self.context.library.embedder)
-        needs_a_use = not asks or any(
-            a.label in ("use", "where", "parking", "bicycle") for a in asks
-        )
-        if unlisted and needs_a_use:
+        if unlisted and (background.needs_a_use or not asks):
             return unlisted_use(unlisted.name.text, (), changes.plan)
         return None
 
@@ -193,6 +190,14 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             if not (self.mentions.are_any or self.has_moved):
                 return []
             return [call("query_rag", query=notes.look_up, prefer=self._governing())]
+        bound = next((each for each in ("min", "max") if reading.asks(each)), None)
+        if bound and notes.questions:  # "And the least?"
+            return [
+                call(each.name, **each.arguments | {"bound": bound})
+                if each.name == "look_up_dimensions"
+                else each
+                for each in notes.questions
+            ]
         if not is_reply and not self.mentions.are_any:
             return []
         is_idle = [each.name for each in notes.questions] in ([], ["query_zoning_at_point"])
@@ -261,6 +266,9 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         beneath = {
             "alcohol": call("check_use", use=pointer.get("use")),
             "outbuilding_permit": TOOLS["check"],
+            "joining_lots": next(iter(self.notes.questions), None)
+            if self.reading.figures
+            else None,
             "outdoor_seating": TOOLS["parking"] if self.notes.proposal.uses else None,
         }.get(ask.label)
         if not (beneath and inquiry.districts):

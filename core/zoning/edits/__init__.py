@@ -63,6 +63,7 @@ class Background:
     """What the conversation adds to a message."""
 
     is_question: bool  # the message asks something of its own
+    needs_a_use: bool  # and it cannot be answered without one
     names_a_site: bool
     waiting: Sequence[str]  # the facts last asked for
     shown: Sequence[str]  # the fields that the last answer rested on
@@ -77,10 +78,18 @@ def edit_proposal(
     own, leaning = changes.figures(background.waiting)
     figures = [*own, *changes.placed(leaning, _likely_labels(changes.plan, background))]
     kind = changes.plan.building.kind
-    if changes.reading.meant(*SIZED) or (kind in SIZED and not changes.reading.meant("use")):
-        figures = [as_label(f, "footprint") if f.label == "floor_area" else f for f in figures]
+    owners = changes.reading.meant("use", *SIZED)
+    figures = [
+        as_label(f, "footprint")
+        if f.label == "floor_area"
+        and (min(owners, key=f.gap_to).label if owners else kind) in SIZED
+        else f
+        for f in figures
+    ]
     is_fresh = background.is_question and background.names_a_site
-    unlisted = edit_uses(changes, figures, embedder, background.is_question, is_fresh)
+    unlisted = edit_uses(
+        changes, figures, embedder, background.is_question, is_fresh, background.needs_a_use
+    )
     _edit_kind(changes, background)
     _edit_lot(changes, [f for f in figures if f.label.startswith("lot_")], background.mapped_area)
     _edit_figures(changes, [f for f in figures if not f.label.startswith("lot_")])

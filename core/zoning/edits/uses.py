@@ -10,13 +10,14 @@ from ...reader.labels import OLD, STATED
 from ...reader.reading import Figure, Name
 from ..proposal import Proposal, Use
 from ..uses.likeness import Match, match_use
-from ..uses.names import DRIVE_THROUGH, find_listed, is_dwelling, modifiers_near, narrowed
+from ..uses.names import DRIVE_THROUGH, find_listed, is_dwelling, modifiers_near, narrowed, units_in
 
 AREAS = ("floor_area", "storage_area", "office_area", "retail_area")
 COUNTS = ("units", "seats", "beds", "rooms", "classrooms", "screens", "car_spaces")
 USE_FIGURES = (*AREAS, *COUNTS, "people", "practitioners", "barrels")
 APARTMENTS = "multi-family-dwelling"
-COUNTED_BY_NAME = ("single-family-dwelling", "two-family-dwelling", "accessory-dwelling-unit")
+HOUSES = ("single-family-dwelling", "two-family-dwelling")
+COUNTED_BY_NAME = (*HOUSES, "accessory-dwelling-unit")
 HOLDS = {"stated": True, "added": True, "denied": False}
 LEADS_BY = 14  # characters; a size this close before a use is that use's: "3,000 sq ft of retail"
 
@@ -42,14 +43,23 @@ def edit_uses(
     embedder: Embedder | None,
     is_question: bool,
     is_fresh: bool,
+    needs_a_use: bool,
 ) -> Mention | None:
     """`is_fresh` marks a question that brings its own site, and so may be a plan of its own."""
     reading, sizes = changes.reading, [each for each in figures if each.label in USE_FIGURES]
-    listed = find_listed(reading.text) if reading.named("use") else []
-    mentions = [
-        Mention(n, match_use(reading.text, n, listed, embedder)) for n in reading.named("use")
-    ]
+    names = changes.without_strays(reading.named("use"))
+    if needs_a_use and not names and not changes.plan.named_uses:
+        names = [name for name in reading.faint_names if name.label == "use"]
+    listed = find_listed(reading.text) if names else []
+    mentions = [Mention(n, match_use(reading.text, n, listed, embedder)) for n in names]
+    if not reading.asks("parking", "bicycle"):  # which is counted for a house as well
+        mentions = _with_hosts(mentions)
     meant = _distinct([each for each in mentions if each.name.is_meant], sizes)
+    for each in mentions:
+        is_covered = each.match.is_general or any(each.is_like(m.match.choices) for m in meant)
+        if each.name.is_meant and each not in meant and not is_covered:
+            changes.strays.append(each.name)
+            changes.doubts.append(GUESS)
     if not meant and mentions and is_question and not changes.plan.named_uses:
         meant = _likeliest_meant(mentions)
     unlisted = next((each for each in meant if not each.match.choices), None)
@@ -63,6 +73,20 @@ def edit_uses(
     for place in range(len(changes.plan.uses)):
         _narrow(changes, place, rows.get(place))
     return unlisted if not meant else None
+
+
+def _with_hosts(mentions: list[Mention]) -> list[Mention]:
+    """A house named beside another use is where that use would go, and no second use."""
+    houses = [m for m in mentions if m.match.choices and set(m.match.choices) <= set(HOUSES)]
+    others = [m for m in mentions if m not in houses and m.name.is_meant and m.match.choices]
+    if all(other.match.is_general for other in others):
+        return mentions
+    hosts = [m for m in houses if m.name.role == STATED]
+    former = {STATED: 0.1, "former": 0.9}
+    return [
+        replace(m, name=replace(m.name, role="former", roles=former)) if m in hosts else m
+        for m in mentions
+    ]
 
 
 def _distinct(mentions: list[Mention], sizes: list[Figure]) -> list[Mention]:
@@ -169,6 +193,14 @@ def _name_row(changes: Changes[Proposal], place: int, mention: Mention) -> None:
     use, *others = mention.match.choices
     if use in COUNTED_BY_NAME:
         changes.put(f"uses.{place}.units", None)
+    elif units := units_in(mention.name.text):
+        count = changes.reading.measuring("count")
+        changes.put(
+            f"uses.{place}.units",
+            units * int(count[0].quantity.value if count else 1),
+            mention.name,
+            *count[:1],
+        )
     changes.put(f"uses.{place}.use", use, mention.name, chance=mention.match.chance)
     changes.put(f"uses.{place}.could_be", others)
 

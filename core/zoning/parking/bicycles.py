@@ -11,7 +11,10 @@ from ..worksheet import Worksheet
 from .ratios import Column, Need, work_out
 
 TERMS: dict[Column, str] = {"long_term": "long-term", "short_term": "short-term"}
-RESULT_KEYS: dict[Column, Literal["bike_long", "bike_short"]] = {"long_term": "bike_long", "short_term": "bike_short"}
+RESULT_KEYS: dict[Column, Literal["bike_long", "bike_short"]] = {
+    "long_term": "bike_long",
+    "short_term": "bike_short",
+}
 SPECIAL_USES = "295-404-1-e"
 
 

@@ -1,10 +1,12 @@
 """The uses that a name stands for, by the list in data/zoning/names/uses.toml."""
 
+import re
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from ...text.quantities import find_quantities
 from ...text.spelling import mend, singular
 from ...text.tokens import Span, Token, bare, tokens, words
 from ..datafiles import read_toml
@@ -162,3 +164,12 @@ def _rules() -> dict[str, Any]:
 
 def _at_commas(names: str) -> list[str]:
     return [" ".join(name.split()) for name in names.split(",")]
+
+
+def units_in(name: str) -> int | None:
+    """The dwellings that a name such as "triplex" or "4-plex" counts."""
+    prefix = re.search(r"(\w+?)[- ]?plex", name.lower())
+    if not prefix:
+        return None
+    counts = [int(each.value) for each in find_quantities(prefix[1])]
+    return {"tri": 3, "quad": 4, "quadru": 4}.get(prefix[1], counts[0] if counts else None)
