@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from fractions import Fraction
 
 from ..reader.changes import GUESS, Changes, as_label, surest
 from ..reader.reading import Figure, Name
@@ -98,7 +99,10 @@ def _edit_work(changes: Changes[Project], background: Background) -> None:
         changes.put("harvest_acres", None)
     for name in dropped:
         changes.put("proposed_actions", name.label, name, op="remove")
-        changes.put("other_work" if name.label == OTHER else "harvest_acres", None)
+        if name.label == OTHER:
+            changes.put("other_work", None)
+        else:
+            _without_its_acres(changes)
     for name, chance in meant:
         if name.label not in changes.plan.proposed_actions:
             changes.put("proposed_actions", name.label, name, op="add", chance=chance)
@@ -110,6 +114,17 @@ def _edit_work(changes: Changes[Project], background: Background) -> None:
             changes.put("proposed_actions", OTHER, op="add")
         else:
             changes.put("other_work", None)
+
+
+def _without_its_acres(changes: Changes[Project]) -> None:
+    """Work that is dropped takes its acres along, where the cutting was told from the rest."""
+    plan, known = changes.plan, vocabulary().actions
+    cuts = {known[action].harvest for action in plan.main_actions}
+    if plan.harvest_acres and plan.acres and len(cuts) == 1:
+        if not changes.reading.measuring("acres"):
+            left = plan.harvest_acres if cuts.pop() else plan.acres - plan.harvest_acres
+            changes.put("acres", left)
+        changes.put("harvest_acres", None)
 
 
 NEW_ROAD_WORK = {ROADS[fact]: fact for fact in NEW_ROADS}
@@ -161,6 +176,12 @@ def _edit_acres(
             figures = [
                 replace(f, change="add", change_chance=min(f.change_chance, GUESS)) for f in fresh
             ]
+    if len(set(work.values())) > 1 and len(work) == len(set(work.values())):
+        # Each kind of work has a figure of its own, so none is the total.
+        if any(f.change == "part" for f in figures):
+            figures = [replace(f, change="part") if f.change == "set" else f for f in figures]
+    elif len(figures) == 1 and work and len(had_work) == 2 and plan.harvest_acres and plan.acres:
+        figures = [_as_a_difference(changes, figures[0], known[work[figures[0].start]].harvest)]
     if figures:
         cut = _acres_cut(changes, figures, work, before, had_work)
         changes.put("harvest_acres", None)
@@ -171,6 +192,16 @@ def _edit_acres(
             changes.put("harvest_acres", cut, chance=min(f.chance for f in figures))
     if harvests:
         changes.reckon("harvest_acres" if changes.plan.total_acres else "acres", harvests)
+
+
+def _as_a_difference(changes: Changes[Project], figure: Figure, is_harvest: bool) -> Figure:
+    """New acres for one of two kinds of work change the total by the difference."""
+    if figure.change not in ("set", "part") or figure.quantity.dimension == "factor":
+        return figure
+    cut, total = changes.plan.harvest_acres or 0, changes.plan.acres or 0
+    more = changes.size(figure) - (cut if is_harvest else total - cut)
+    quantity = replace(figure.quantity, value=Fraction(abs(more)), unit="acre")
+    return replace(figure, quantity=quantity, change="add" if more > 0 else "subtract")
 
 
 def _acres_cut(
@@ -228,6 +259,8 @@ def _both_sides(figure: Figure) -> Figure:
 
 def _edit_roads(changes: Changes[Project], figures: list[Figure], background: Background) -> None:
     reading = changes.reading
+    if not figures:
+        _change_the_kind_of_road(changes)
     for fact, action in ROADS.items():
         if given := [figure for figure in figures if figure.label == fact]:
             changes.reckon(fact, given, times=reading.measuring("count"))
@@ -242,6 +275,18 @@ def _edit_roads(changes: Changes[Project], figures: list[Figure], background: Ba
             changes.put(fact, 0, max(denials, key=lambda name: name.chance))
         elif fact in background.waiting and reading.asks("no"):
             changes.put(fact, 0, chance=reading.chance_of("no"))
+
+
+def _change_the_kind_of_road(changes: Changes[Project]) -> None:
+    """ "Make it permanent" moves the miles of the one new road to the other kind."""
+    for fact, other in (NEW_ROADS, NEW_ROADS[::-1]):
+        named = [name for name in changes.reading.named(ROADS[fact]) if name.role == "stated"]
+        miles = getattr(changes.plan, other)
+        if named and miles and not getattr(changes.plan, fact):
+            if not changes.reading.meant(ROADS[other]):
+                changes.put(fact, miles, named[0], chance=GUESS)
+                changes.put(other, 0)
+            return
 
 
 def _edit_flags(changes: Changes[Project], background: Background) -> None:

@@ -4,14 +4,15 @@ import json
 
 import pytest
 import shapely
-from core.agent.planners.nepa import plan, suggestions
-from core.agent.planners.nepa.words import wording
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.agent.builtin.planner import plan
+from core.agent.builtin.suggestions import for_a_forest_site
 from core.agent.conversation import Conversation
 from core.agent.loop import Agent
 from core.agent.tool import Context
+from core.agent.tools.nepa.notes import ProjectNotes
 from core.briefing import ToolCall
 from core.geo.measure import acres
 
@@ -99,14 +100,26 @@ def test_a_question_about_the_law_is_looked_up(fresh, question, feature):
         ("a 600 ft wide fuel break on 90 acres", {"fuel_break_width_feet": 600}),
         ("Can we fix 5 miles of trail?", {"proposed_actions": ["trail_repair"]}),
         ("Fell hazard trees along 30 miles of road", {"proposed_actions": ["hazard_tree_removal"]}),
-        ("Can we log the dead trees in nw-4?", {"sites": ["NW-4"]}),
-        ("Can we replant the Cedar Creek burn?", {"sites": ["cedar-creek-2022"]}),
     ],
 )
 def test_facts_are_read_from_a_request(fresh, message, facts):
-    call = first_call(fresh, message)
-    assert call.name == "screen_project"
-    assert {name: call.arguments.get(name) for name in facts} == facts
+    chat = Chat(fresh)
+    assert "candidates" in chat.say(message).result
+    project = ProjectNotes.of(chat.conversation).project
+    assert {name: getattr(project, name) for name in facts} == pytest.approx(facts, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("message", "feature"),
+    [
+        ("Can we log the dead trees in nw-4?", "NW-4"),
+        ("Can we replant the Cedar Creek burn?", "cedar-creek-2022"),
+    ],
+)
+def test_a_named_site_is_selected(fresh, message, feature):
+    chat = Chat(fresh)
+    chat.say(message)
+    assert chat.conversation.feature_id == feature
 
 
 def test_facts_come_in_any_order_and_can_be_corrected(fresh):
@@ -334,7 +347,7 @@ def test_splitting_is_warned_against(fresh):
     chat = Chat(fresh, "NW-4")
     answer = chat.say("Can I salvage 420 acres here?", "Could we phase it as two 210 acre sales?")
     assert answer.content.summary.startswith("Do not split")
-    assert chat.press("screen").result["acres"] == 420
+    assert chat.press("screen_whole").result["acres"] == 420
 
 
 def test_owl_habitat_gets_a_cited_answer(fresh):
@@ -346,7 +359,7 @@ def test_owl_habitat_gets_a_cited_answer(fresh):
 @pytest.mark.parametrize("feature", [None, "cedar-creek-2022", "NW-4", "SU-2", "HC-004"])
 def test_every_chip_and_its_buttons_work(fresh, feature):
     atlas = fresh.atlas("nepa")
-    for chip in suggestions(feature and atlas.feature(feature), atlas):
+    for chip in for_a_forest_site(feature and atlas.feature(feature), atlas):
         chat = Chat(fresh, feature)
         assert chat.say(chip).outcome in ("answered", "needs_input"), chip
         for action in chat.last.content.suggested_actions:
@@ -357,14 +370,31 @@ def test_every_chip_and_its_buttons_work(fresh, feature):
 
 
 PHRASES = [
-    phrases.split("|")[0] for table in wording()["phrases"].values() for phrases in table.values()
+    "salvage",
+    "replant",
+    "fuel break",
+    "temp road",
+    "no",
+    "drop",
+    "add",
+    "instead of",
+    "halve",
+    "wilderness",
+    "trim",
+    "undo",
+    "yes",
+    "what does it overlap",
+    "draft the FANEC",
+    "start over",
+    "the first site",
+    "each",
+    "300 ft wide",
+    "gravel pit",
 ]
 NUMBERS = ["200 acres", "0.5", "1/2", "9" * 400, "two", "a", "of", "?", ",", "NW-4", "and"]
 
 
-@given(
-    st.lists(st.lists(st.sampled_from(PHRASES + NUMBERS * 8), min_size=1, max_size=7), max_size=3)
-)
+@given(st.lists(st.lists(st.sampled_from(PHRASES + NUMBERS), min_size=1, max_size=7), max_size=3))
 def test_no_run_of_words_breaks_the_planner(fresh, messages):
     chat = Chat(fresh, "SU-2")
     for words in messages:

@@ -1,13 +1,9 @@
 """Changing a project in words: each figure becomes a fact, or is asked about."""
 
 import pytest
-from core.agent.planners.nepa.facts import changes
-from core.agent.planners.nepa.reading import read
-from hypothesis import given
-from hypothesis import strategies as st
 
 from core.agent.loop import Agent
-from core.agent.tools.nepa.notes import Notes
+from core.agent.tools.nepa.notes import ProjectNotes
 
 TEMP, PERM, REBUILT = "temporary_road_miles", "permanent_road_miles", "road_reconstruction_miles"
 SALVAGE = "Salvage 200 acres with 1.5 miles of temp road"
@@ -18,7 +14,7 @@ def after(workspace, *messages, feature="SU-1"):
     agent = Agent(workspace)
     conversation = agent.start("nepa", feature)
     answers = [agent.ask(conversation, message) for message in messages]
-    return answers[-1], Notes.of(conversation).project
+    return answers[-1], ProjectNotes.of(conversation).project
 
 
 def assert_changes(workspace, opening, message, expected):
@@ -194,19 +190,3 @@ def test_a_what_if_that_changes_no_fact_says_so(fresh):
     assert answer.result["pathway"] == "EA"
     assert "the answer stands" in answer.content.notices[0]
     assert "candidates" not in after(fresh, SALVAGE, "What if someone objects?")[0].result
-
-
-WORDS = "drop|no|not|the road|temp road|to|by|from|instead of|add|salvage|replant|and|,|without"
-FIGURES = ["0.9 miles", "70 acres", "600 feet", "14 months"]
-
-
-@given(st.lists(st.sampled_from(WORDS.split("|") + FIGURES), min_size=1, max_size=9))
-def test_every_figure_is_accounted_for_and_outranks_a_negation(fresh, words):
-    notes = Notes(project={"proposed_actions": ["salvage_logging"], "acres": 200, TEMP: 1.5})
-    arguments, placing = changes(read(" ".join(words), fresh.atlas("nepa")), notes)
-    placed = [figure for figure, _ in placing.placed]
-    told = [*placed, *placing.aside, *placing.replaced, *placing.unplaced]
-    assert sorted(each.text for each in told) == sorted(w for w in words if w in FIGURES)
-    assert len(told) > len(placing.replaced) or not told
-    for figure, fact in placing.placed:
-        assert arguments[fact] > 0 or figure.role == "down"

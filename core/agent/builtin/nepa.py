@@ -19,8 +19,9 @@ from ...text.tokens import Span
 from ..merging import changed
 from ..planner import Plan
 from ..tool import Context
+from ..tools.nepa import which_site
 from ..tools.nepa.notes import ProjectNotes
-from ..tools.nepa.screening import go_to
+from ..tools.nepa.screening import go_to, with_alerts
 from .advisor import LAW, Advisor, Ask, Detour, call, run
 
 SCREEN = "screen"
@@ -113,7 +114,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
             try:
                 self.site = go_to(Location(sectors=list(dict.fromkeys(self.sites))), notes, context)
             except UnknownPlaceError as error:
-                return Finding.asking(str(error), "location")
+                return which_site(str(error), notes, context)
             self.has_moved = True
         elif notes.visited and self.reading.asks("first_site", "previous_site"):
             is_first = self.reading.chance_of("first_site") > self.reading.chance_of(
@@ -154,7 +155,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         return {
             SCREEN: call("screen_project"),
             "overlaps": call("check_overlaps", layers=layers),
-            "trim": call("trim_boundary", avoid=layers),
+            "trim": call("trim_boundary", avoid=next(iter(layers), None)),
             "find": self._find(),
             "closure": call("closure_authority"),
             "review": call("review_draft", question=self.context.question),
@@ -183,8 +184,12 @@ class NepaAdvisor(Advisor[ProjectNotes]):
     def answer(self, ask: Ask) -> Plan:
         if tool := self.call_for(ask):
             if ask.label in ON_THE_MAP:
-                self.used += self.reading.named(*LAYERS)
-            return (yield from run(tool))
+                self.used += self.reading.named(*LAYERS)[: 1 if ask.label == "trim" else None]
+            finding = yield from run(tool)
+            if "overlaps" in finding.result or ask.label not in (*DRAFTS, "trim"):
+                return finding
+            notes = ProjectNotes.of(self.context.conversation)
+            return with_alerts(finding, notes.site(self.context.feature), notes, self.context)
         if ask.label == "split":
             finding = against_splitting(self.context.library)
             if self.notes.project.has_work:

@@ -136,6 +136,15 @@ class _Turn:
         unanswered = [*foreign(self.reading), *(ask.sentence for ask in self.unanswered)]
         left = set_aside(self.changes, finding, self.advisor.used, unanswered)
         notices = [*self.advisor.notices, *finding.notices]
+        shown = [fact.field for fact in finding.understood]
+        given = [e.field for e in self.changes.edits if e.origin.words and e.op == "set"]
+        if (
+            given
+            and shown
+            and not self.asks
+            and not any(p.startswith(f) for p in shown for f in given)
+        ):
+            finding.reading_chance *= GUESS  # an answer that nothing in the message bears on
         return changed(finding, set_aside=left, notices=notices, steps=[])
 
 

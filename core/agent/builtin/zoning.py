@@ -53,6 +53,7 @@ COVERS = {
     "outdoor_seating": ("parking",),
 }
 NOT_COMPARED = "Your plan has not been compared with these rules, so this is not a pass."
+NOTHING_FOUND = "No provision was found on that point, so here is what the code asks of the use."
 FLOODPLAIN_RULES = "295-11"
 POINTER_RELEVANCE = 0.7
 MOST_PREFERRED = 12
@@ -69,6 +70,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         self.notes = ProposalNotes.on_site(context)
         lot = self.notes.proposal.site
         self.mentions = SiteMentions(reading, self.places, bool(lot.feature or lot.district))
+        self.claims_a_credit = False
 
     def distinct(self, asks: list[Ask]) -> list[Ask]:
         asks = [replace(ask, label=self._meaning(ask.label)) for ask in asks]
@@ -81,10 +83,13 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
     def _meaning(self, label: str) -> str:
         """Whether a fence or a shed is allowed is not in the table of uses."""
         reading = self.reading
+        is_of_the_thing = self.notes.look_up and self.notes.thing and reading.asks("refers")
+        if is_of_the_thing and not (reading.names or reading.places):
+            return LAW
         if label != "use" or reading.meant("use"):
             return label
         if reading.meant(*OUTBUILDINGS):
-            return "all"
+            return "floor_area" if reading.measuring("footprint", "floor_area") else "all"
         return LAW if reading.meant("thing") else label
 
     def restart(self, *, on_the_site: bool) -> None:
@@ -153,6 +158,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             is_question=bool(asks),
             needs_a_use=any(ask.label in OF_A_USE for ask in asks),
             names_a_site=mentions.are_any,
+            follows_a_detour=bool(notes.look_up),
             waiting=notes.waiting,
             shown=[fact.field for turn in turns[-1:] for fact in turn.briefing.content.understood],
             mapped_area=parcel.lot.get("lot_area") if parcel else None,
@@ -162,8 +168,9 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             ),
         )
         unlisted = edit_proposal(changes, background, self.context.library.embedder)
+        self.claims_a_credit = any(edit.field.startswith("credits.") for edit in changes.edits)
         if unlisted and (background.needs_a_use or not asks):
-            return unlisted_use(unlisted.name.text, (), changes.plan)
+            return unlisted_use(unlisted.name.text, unlisted.match.others, changes.plan)
         return None
 
     def call_for(self, ask: Ask) -> ToolCall | None:
@@ -190,6 +197,8 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             if not (self.mentions.are_any or self.has_moved):
                 return []
             return [call("query_rag", query=notes.look_up, prefer=self._governing())]
+        if self.claims_a_credit:
+            return [TOOLS["parking"]]
         bound = next((each for each in ("min", "max") if reading.asks(each)), None)
         if bound and notes.questions:  # "And the least?"
             return [
@@ -235,6 +244,12 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         self.used += [name for _, name in self.mentions.codes]
         finding = yield from self.search(query, about, self._governing())
         inquiry = Inquiry(self.context, notes)
+        is_of_a_use = self.reading.meant("use") and inquiry.uses and inquiry.districts
+        if finding.outcome == "not_found" and is_of_a_use:
+            standing = yield from run(TOOLS["use"])
+            if standing.result.get("conditions"):
+                summary = f"{NOTHING_FOUND} {standing.summary}"
+                return changed(standing, summary=summary, understanding=LIKELY)
         return on_site(finding, inquiry.site) if inquiry.site and inquiry.is_on_site else finding
 
     def _governing(self) -> list[str]:

@@ -65,6 +65,7 @@ class Background:
     is_question: bool  # the message asks something of its own
     needs_a_use: bool  # and it cannot be answered without one
     names_a_site: bool
+    follows_a_detour: bool  # the last message was a question of law
     waiting: Sequence[str]  # the facts last asked for
     shown: Sequence[str]  # the fields that the last answer rested on
     mapped_area: float | None
@@ -163,7 +164,12 @@ def _edit_kind(changes: Changes[Proposal], background: Background) -> None:
     if is_adu and (reading.meant("use") or any(name.label.startswith("adu") for name in named)):
         named = [name for name in named if name.label.startswith("adu")]  # "a flat over the garage"
     turns_away = background.is_question and (reading.meant("here") or background.names_a_site)
-    if named:
+    is_of_the_lot = background.is_question and background.about_the_lot
+    is_of_the_lot &= bool(reading.meant("here")) or background.follows_a_detour
+    if is_adu and is_of_the_lot and not named and not reading.meant("use"):
+        changes.put("uses", [])
+        changes.put("building.kind", None)
+    elif named:
         name = max(named, key=lambda each: each.chance)
         if KINDS[name.label] != plan.building.kind and plan.building.kind in OUTBUILDINGS:
             changes.put("building.footprint", None)

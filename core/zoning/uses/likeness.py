@@ -15,6 +15,7 @@ from .table import all_uses
 
 LIKE_ENOUGH = 0.42  # a cosine similarity, to stand for a use
 VERY_LIKE = 0.7
+WORTH_SAYING = 0.3  # below this chance the likeliest uses are offered, and none is answered for
 MOST_OFFERED = 3
 GIVEAWAY = 0.09  # added for each word that gives a use away
 LISTED_PART = 0.06  # added where some of the words are a listed name
@@ -73,6 +74,8 @@ def _by_meaning(said: str, hinted: set[str], embedder: Embedder) -> Match:
     best = float(scores[order[0]])
     share = 1 / float(np.exp((scores - best) / TEMPERATURE).sum())
     closeness = float(np.interp(best, (LIKE_ENOUGH, VERY_LIKE), (0.6, HEAD_NOUN)))
+    if share * closeness < WORTH_SAYING:
+        return Match((), 0, False, likely)
     return Match(likely[:1], share * closeness, False, likely[1:])
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ....briefing import ToolCall
 from ....sheet import Edit, Origin, Sheet, Slot
+from ....zoning.dimensions.outbuildings import OUTBUILDINGS
 from ....zoning.proposal import Lot, Proposal, Use
 from ....zoning.site import site_of
 from ....zoning.slots import slots
@@ -46,6 +47,8 @@ class ProposalNotes(Notes[Proposal]):
 
     @property
     def usual_question(self) -> ToolCall:
+        if self.proposal.building.kind in OUTBUILDINGS:
+            return ToolCall(name="look_up_dimensions", arguments={"measure": "floor_area"})
         return ToolCall(name="check_use" if self.proposal.uses else "query_zoning_at_point")
 
     def move_to(self, lot: Lot) -> None:
