@@ -37,7 +37,7 @@ def all_examples() -> list[Example]:
             Example(domain, (Piece(question), Piece(intents=("law",))), intents_only=True)
             for question in questions
         ]
-    return examples
+    return list(dict.fromkeys(examples))
 
 
 def batches(targets: Sequence[Targets], shuffler: random.Random) -> list[list[Targets]]:

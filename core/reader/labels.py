@@ -42,7 +42,8 @@ class Labels:
         wanted = UNITS[unit].dimension if unit in UNITS else unit or "count"
         # People say "a 3,000 foot restaurant".
         is_short_for_square = (unit, quantity.unit) == ("sqft", "ft") and quantity.value >= 100
-        return given == wanted or (not given and wanted != "date") or is_short_for_square
+        is_bare = not given and wanted not in ("date", "calendar_year")
+        return given == wanted or is_bare or is_short_for_square
 
 
 @cache
