@@ -5,6 +5,7 @@ import json
 import random
 import time
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 import torch
@@ -24,6 +25,7 @@ SEED, EPOCHS = 1, 10
 RATE, FRESH_RATE = 2e-4, 1.5e-3  # for the base model, and for the weights that are new
 WARM_UP = 0.05  # of the steps
 BATCH_PIECES, BATCH_MESSAGES = 900, 32
+CHECKPOINT = Path(__file__).parent.parent / "build" / "reader.pt"
 LOOK_UPS = Path(__file__).parent.parent / "tests" / "cases"
 
 
@@ -62,15 +64,20 @@ def epochs(count: int, encoder: Encoder) -> Iterator[list[list[Targets]]]:
         yield batches([each for each in targets if each], shuffler)
 
 
-def train(count: int, path: Path) -> None:
+def train(count: int, path: Path, checkpoint: Path) -> None:
+    """A run that was stopped goes on from `checkpoint`, which is written after each epoch."""
     torch.manual_seed(SEED)
     numbers = AutoTokenizer.from_pretrained(BASE).get_vocab()
     vocabulary, network = sorted(numbers, key=numbers.get), Network().train()
     fresh = [*network.head.parameters(), network.base.embeddings.token_type_embeddings.weight]
     rest = [p for p in network.parameters() if p.requires_grad and all(p is not f for f in fresh)]
     optimizer = torch.optim.AdamW([{"params": rest}, {"params": fresh}], fused=True)
-    started = time.monotonic()
-    for number, epoch in enumerate(epochs(count, Encoder(vocabulary))):
+    started, finished = time.monotonic(), 0
+    if checkpoint.exists():
+        finished, weights, moments = torch.load(checkpoint)
+        network.load_state_dict(weights)
+        optimizer.load_state_dict(moments)
+    for number, epoch in islice(enumerate(epochs(count, Encoder(vocabulary))), finished, None):
         total = 0.0
         for step, batch in enumerate(epoch):
             done = (number + (step + 1) / len(epoch)) / count
@@ -85,7 +92,10 @@ def train(count: int, path: Path) -> None:
             total += loss.item() / len(epoch)
         minutes = (time.monotonic() - started) / 60
         print(f"Epoch {number + 1} of {count}: loss {total:.3f}, {minutes:.1f} minutes", flush=True)
+        checkpoint.parent.mkdir(exist_ok=True)
+        torch.save((number + 1, network.state_dict(), optimizer.state_dict()), checkpoint)
     network.export(vocabulary, path)
+    checkpoint.unlink()
     print(f"Wrote {path}, {path.stat().st_size / 1e6:.1f} MB.")
 
 
@@ -93,5 +103,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=EPOCHS)
     parser.add_argument("--output", type=Path, default=MODEL_FILE)
+    parser.add_argument("--checkpoint", type=Path, default=CHECKPOINT)
     arguments = parser.parse_args()
-    train(arguments.epochs, arguments.output)
+    train(arguments.epochs, arguments.output, arguments.checkpoint)
