@@ -36,7 +36,9 @@ def compose(finding: Finding, context: Context, planner: str) -> Briefing:
 def _with_understanding(finding: Finding, context: Context) -> Finding:
     """A verdict on facts that may have been misread is provisional until they are confirmed."""
     domain = context.conversation.domain
-    chance = calibrated(finding.reading_chance, domain)
+    # A look-up rests on no facts, and its search has a measured chance of its own.
+    chance = finding.reading_chance
+    chance = calibrated(chance, domain) if finding.understood else chance
     finding = finding.model_copy(update={"understanding": min(finding.understanding, chance)})
     is_doubtful = chance < LOW_CONFIDENCE or not all(fact.sure for fact in finding.understood)
     if not (is_doubtful and finding.understood and finding.outcome == "answered"):

@@ -15,6 +15,7 @@ from tests.bench import accuracy, addresses, browser, conversations, engine, pla
 PACK = PROJECT_ROOT.parent / "shared"
 OWN_CASES = PROJECT_ROOT / "tests" / "cases"
 CASE_FILES = (PACK / "cases" / "zoning.jsonl", PACK / "cases" / "nepa.jsonl")
+BLIND_FILES = sorted((OWN_CASES / "reading").glob("blind-*.jsonl"))
 
 
 def questions(loaded, empty):
@@ -27,6 +28,15 @@ def questions(loaded, empty):
     return figures
 
 
+def reading(loaded):
+    """Long and untidy messages, on which nothing was trained, tuned or calibrated."""
+    theirs = [PACK / "cases" / f"{name}.jsonl" for name in ("misread", "screens", "nepa-lookups")]
+    return {
+        path.name: accuracy.summarise(accuracy.score(Agent(loaded), accuracy.read_cases(path)))
+        for path in (*BLIND_FILES, *theirs)
+    }
+
+
 def parts(loaded, empty):
     home = loaded.settings.home
     zoning, nepa = map(accuracy.read_cases, CASE_FILES)
@@ -34,10 +44,14 @@ def parts(loaded, empty):
     return {
         "browser": lambda: browser.measure(home),
         "answers": lambda: engine.warm_answers(Agent(loaded), zoning + nepa),
+        "long-answers": lambda: engine.warm_answers(
+            Agent(loaded), [case for path in BLIND_FILES for case in accuracy.read_cases(path)]
+        ),
         "gemini": lambda: engine.gemini_overhead(loaded),
         "large-library": lambda: engine.large_library(home, [case["question"] for case in nepa]),
         "conversations": lambda: conversations.measure(home),
         "questions": lambda: questions(loaded, empty),
+        "reading": lambda: reading(loaded),
         "plain-search": lambda: {
             cases[0]["domain"]: plain_search.measure(PACK, cases, loaded.settings)
             for cases in (zoning, nepa)

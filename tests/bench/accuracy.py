@@ -96,12 +96,17 @@ def one_correction_mends(agent, conversation, case):
     return False
 
 
+def last_answer(agent, case):
+    conversation = agent.start(case["domain"], case.get("feature"))
+    for turn in case.get("turns") or [case["question"]]:
+        briefing = agent.ask(conversation, turn)
+    return conversation, briefing
+
+
 def score(agent, cases):
     scored = []
     for case in cases:
-        conversation = agent.start(case["domain"], case.get("feature"))
-        for turn in case.get("turns") or [case["question"]]:
-            briefing = agent.ask(conversation, turn)
+        conversation, briefing = last_answer(agent, case)
         right = is_right(case, briefing)
         mended = right or one_correction_mends(agent, conversation, case)
         scored.append(Scored(case, briefing, right, mended))

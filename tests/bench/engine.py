@@ -38,7 +38,13 @@ def warm_answers(agent, cases):
     agent.warm()
     for domain in ("zoning", "nepa"):
         agent.ask(agent.start(domain), "Is a kennel allowed in IL1?")
-    times = [seconds(agent.ask, agent.start(case["domain"]), case["question"]) for case in cases]
+    times = []
+    for case in cases:
+        conversation = agent.start(case["domain"], case.get("feature"))
+        times += [
+            seconds(agent.ask, conversation, turn)
+            for turn in case.get("turns") or [case["question"]]
+        ]
     return {"95th percentile": f"{np.percentile(times, 95) * 1000:.0f} ms"}
 
 
