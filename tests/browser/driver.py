@@ -112,6 +112,14 @@ class SitePage:
     def press(self, name):
         return self.answer_to(self.page.get_by_role("button", name=name).last.click)
 
+    def open_sheet(self):
+        idle(self.page)
+        self.page.locator(".st-key-open_sheet button").click()
+        dialog = self.page.get_by_role("dialog")
+        expect(dialog.get_by_test_id("stBaseButton-primary")).to_be_visible()
+        idle(self.page)
+        return dialog
+
     def answer_to(self, act):
         """Do something that starts a turn, and give the card that answers it."""
         questions = self.transcript.locator(".sc-question")

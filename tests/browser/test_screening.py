@@ -7,7 +7,7 @@ import pytest
 import shapely
 from playwright.sync_api import expect
 
-from tests.browser.driver import SitePage, idle
+from tests.browser.driver import SitePage
 
 
 @pytest.fixture
@@ -19,14 +19,6 @@ def downloaded(page, name):
     with page.expect_download() as download:
         page.get_by_role("button", name=name).last.click()
     return download.value.path()
-
-
-def open_dialog(page):
-    page.get_by_role("button", name="Screen", exact=False).filter(has_text="fact_check").click()
-    dialog = page.get_by_role("dialog")
-    expect(dialog).to_contain_text("Work proposed")
-    idle(page)
-    return dialog
 
 
 def upload(dialog, name, text):
@@ -67,12 +59,12 @@ def test_a_unit_is_screened_trimmed_and_drafted(page, site, fresh):
 def test_the_form_and_uploads(page, site, fresh):
     site.search("SU-1")
     expect(site.context).to_contain_text("SU-1")
-    dialog = open_dialog(page)
-    dialog.get_by_label("Temporary road (miles)").fill("0.4")
+    dialog = site.open_sheet()
+    dialog.get_by_label("Temporary road (mi)").fill("0.4")
     card = site.answer_to(dialog.get_by_role("button", name="Screen the project").click)
     expect(card).to_contain_text("A categorical exclusion fits")
 
-    dialog = open_dialog(page)
+    dialog = site.open_sheet()
     dialog.get_by_role("tab", name="Upload").click()
     upload(dialog, "empty.geojson", '{"type": "FeatureCollection", "features": []}')
     expect(dialog).to_contain_text("holds no shapes")
@@ -90,7 +82,7 @@ def test_the_form_and_uploads(page, site, fresh):
     expect(card).to_contain_text("The drawn boundary")
     expect(card).to_contain_text("A categorical exclusion fits")
 
-    dialog = open_dialog(page)
+    dialog = site.open_sheet()
     dialog.get_by_role("tab", name="Upload").click()
     project = json.dumps({"proposed_actions": ["trail_repair"], "location": {"sectors": "HC-004"}})
     expect(site.answer_to(lambda: upload(dialog, "p.json", project))).to_contain_text("USDA-22c")

@@ -1,5 +1,6 @@
 """The parts of a message that its answer did not use."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ REASONS = {
     "nearby": "nearby",
     "unsure": "not settled",
 }
+KEPT = "kept on the sheet"
 LONGEST = 90
 
 
@@ -24,15 +26,21 @@ def set_aside(
     """In the order of the message. `used` are the names taken up outside the sheet."""
     reading, shown = changes.reading, [fact.field for fact in finding.understood]
     left: list[tuple[Span, str]] = [(each, "not answered") for each in unanswered]
+
+    def is_shown(read: Span) -> bool:
+        fields = changes.read_into.get(read.start, [])
+        return any(path.startswith(field) for field in fields for path in shown)
+
     for figure in reading.figures:
-        fields = changes.read_into.get(figure.start, [])
-        if not any(path.startswith(field) for field in fields for path in shown):
-            left.append((figure, "kept on the sheet" if fields else ""))
+        if not is_shown(figure):
+            words = figure if figure.quantity.unit else _with_its_neighbours(figure, reading.text)
+            left.append((words, KEPT if figure.start in changes.read_into else ""))
     left += [(name, "unclear") for name in changes.strays]
     taken = [*used, *changes.used]
     for name in (*reading.names, *reading.places):
         is_news = name.role in REASONS or name in reading.places
-        if is_news and not any(map(name.overlaps, taken)):
+        is_background = name.role in ("former", "nearby") and not is_shown(name)
+        if is_background or (is_news and not any(map(name.overlaps, taken))):
             left.append((name, REASONS.get(name.role, "")))
     if shown:  # a search of the law takes the whole message, negations included
         covered = [*taken, *(span for span, _ in left)]
@@ -41,6 +49,16 @@ def set_aside(
         left += [(clause, "") for clause in clauses if not any(map(clause.overlaps, covered))]
     left.sort(key=lambda each: each[0].start)
     return list(dict.fromkeys(_quoted(reading.text[s.start : s.end], why) for s, why in left))
+
+
+def _with_its_neighbours(figure: Span, text: str) -> Span:
+    """A bare "4,500" is hard to place, so it is shown as "rent is 4,500 a month"."""
+    start = max(figure.start - LONGEST // 3, 0)
+    before = re.search(r"(?:\b[a-z]+ ){0,2}$", text[start : figure.start], re.I)
+    after = re.match(r"(?: [a-z]+\b){0,2}", text[figure.end : figure.end + LONGEST], re.I)
+    return Span(
+        start + before.start() if before else start, figure.end + (after.end() if after else 0)
+    )
 
 
 def _quoted(words: str, reason: str) -> str:

@@ -127,7 +127,9 @@ def _matches(
     for start in range(len(said)):
         for end in range(start + 1, min(start + LONGEST, len(said)) + 1):
             # Two short words can spell a use by accident: "go at" is no goat.
-            is_accident = end - start == 2 and all(len(form) < 3 for form in forms[start:end])
+            is_accident = end - start == 2 and all(
+                f.isalpha() and len(f) < 3 for f in forms[start:end]
+            )
             if not is_accident and (meaning := table.get("".join(forms[start:end]))):
                 yield Span(said[start].start, said[end - 1].end), meaning
 

@@ -24,6 +24,7 @@ from .layout import QUESTIONS, ROWS, USUAL_IN_A_ROW, groups_of
 
 AS_BEFORE = "The last question again"
 COLUMNS = 3
+TAB_HEIGHT = 360  # pixels; keeps the button that asks in view on a laptop
 
 
 def sheet_button(chat: ChatState, title: str, key: str, *, quiet: bool = False) -> None:
@@ -49,7 +50,7 @@ def _dialog(chat: ChatState, key: str) -> None:
     titles = [group.title for group in groups] + ["Upload"] * (domain == "nepa")
     tabs = st.tabs(titles)
     for tab, group in zip(tabs, groups, strict=False):
-        with tab:
+        with tab, st.container(height=TAB_HEIGHT, border=False):
             if group.note:
                 show(tag("p", group.note, style="quiet"))
             form.draw(group.parts)
@@ -107,9 +108,10 @@ class _Form:
         for place in range(st.session_state.setdefault(count_key, max(held, rows == "uses"))):
             paths = [f"{rows}.{place}.{name}" for name in sorted(names, key="could_be".__eq__)]
             with st.container(border=True):
-                entered = self._inputs(paths[:USUAL_IN_A_ROW])
-                if rest := paths[USUAL_IN_A_ROW:]:
-                    with st.expander("More", expanded=any(path in self.held for path in rest)):
+                usual = [p for at, p in enumerate(paths) if at < USUAL_IN_A_ROW or p in self.held]
+                entered = self._inputs(usual)
+                if rest := [path for path in paths if path not in usual]:
+                    with st.expander("More"):
                         entered |= self._inputs(rest)
             stated = {path.rpartition(".")[2]: v for path, v in entered.items() if v is not None}
             if place >= held:
@@ -152,12 +154,12 @@ def _current(chat: ChatState) -> tuple[Notes[Any], dict[str, Any]]:
         context = Context("", chat.conversation, services.workspace().library, chat.atlas)
         notes = ProposalNotes.on_site(context)
         address = notes.proposal.site.address
-        place = f"Site: {address}. The map supplies what you leave empty about the lot."
-        show(
-            tag(
-                "p", place if address else "Give an address or a district under Lot.", style="quiet"
-            )
-        )
+        place = "Select a parcel, or give an address or a district under Lot."
+        if address:
+            place = f"Site: {address}. The map supplies what you leave empty about the lot."
+        elif notes.proposal.site.district:
+            place = f"Site: any lot in {notes.proposal.site.district}."
+        show(tag("p", place, style="quiet"))
         return notes, {}
     project = ProjectNotes.of(chat.conversation)
     site = project.site(chat.feature)
