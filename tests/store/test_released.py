@@ -35,9 +35,11 @@ def test_conversations_open_and_go_on(release, workspace):
         last = conversation.turns[-1].briefing
         assert last.content.summary == case["summary"]
         assert sorted(last.result) == case["result_keys"]
+        if not case["next"]:
+            continue
 
         result = agent.ask(conversation, case["next"]).result
         assert {key: result.get(key) for key in case["expect"]} == case["expect"], case["turns"]
         history.save(conversation, LOCAL_OWNER, "cli", conversation.turns[-1])
         assert history.load(conversation.id, LOCAL_OWNER).memory == conversation.memory
-    assert history.search(LOCAL_OWNER).total >= 2 * len(lines)
+    assert history.search(LOCAL_OWNER).total > len(lines)

@@ -11,8 +11,6 @@ from core.agent.tools.zoning.notes import ProposalNotes
 from core.briefing import Domain
 from core.sheet import UNIT_WORDS, Slot
 
-from ..markup import label
-
 NOTES: dict[Domain, type[Notes[Any]]] = {"zoning": ProposalNotes, "nepa": ProjectNotes}
 EMPTY = "Not stated"
 EARLIEST, LATEST = date(1970, 1, 1), date(2100, 1, 1)
@@ -21,7 +19,7 @@ EARLIEST, LATEST = date(1970, 1, 1), date(2100, 1, 1)
 def field_input(slot: Slot, value: Any, key: str, *, unsure: bool = False) -> Any:
     """Returns what is entered, or None for nothing."""
     unit = UNIT_WORDS.get(slot.unit)
-    title = label(f"{slot.label} ({unit})" if unit else slot.label) + " :orange[unsure]" * unsure
+    title = (f"{slot.label} ({unit})" if unit else slot.label) + " :orange[unsure]" * unsure
     shared: dict[str, Any] = {"key": key, "placeholder": EMPTY}
     # Only an input that starts empty can be cleared again, so values are set through the key.
     match slot.kind:
