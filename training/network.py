@@ -117,10 +117,12 @@ def _asks_loss(scores: Tensor, batch: Sequence[Targets]) -> Tensor:
     rows, inside = _held(scores, spans)
     pooled = (_means(scores, spans) + rows.masked_fill(~inside, NEVER).amax(dim=1)) / 2
     wanted = torch.zeros_like(pooled, dtype=torch.bool)
-    for at, asked in enumerate(asked for each in batch for _, asked in each.asks):
+    spared = wanted.clone()
+    for at, (asked, each) in enumerate((a, each) for each in batch for _, a in each.asks):
         wanted[at, asked] = True
+        spared[at, [*asked, *each.unmarked]] = True
     zero = torch.zeros(len(spans), 1)
-    unwanted = torch.cat([pooled.masked_fill(wanted, NEVER), zero], dim=1).logsumexp(dim=1)
+    unwanted = torch.cat([pooled.masked_fill(spared, NEVER), zero], dim=1).logsumexp(dim=1)
     missed = torch.cat([(-pooled).masked_fill(~wanted, NEVER), zero], dim=1).logsumexp(dim=1)
     return (unwanted + missed).sum()
 

@@ -19,6 +19,7 @@ class Targets:
     marks: list[int]
     names: list[int] = field(default_factory=list)  # one for each piece; none if not labelled
     asks: list[tuple[slice, list[int]]] = field(default_factory=list)
+    unmarked: list[int] = field(default_factory=list)  # asks that this example says nothing of
     figures: list[tuple[slice, int, list[bool]]] = field(default_factory=list)  # and which fit
     changes: list[tuple[slice, int]] = field(default_factory=list)
     roles: list[tuple[slice, int]] = field(default_factory=list)
@@ -39,6 +40,8 @@ def targets_of(example: Example, encoder: Encoder) -> Targets | None:
     targets.asks = [
         (encoded.pieces(s), asked.get(at, [])) for at, s in enumerate(encoded.sentences)
     ]
+    if not any(set(labels.optional) & set(piece.intents) for piece in example.pieces):
+        targets.unmarked = [labels.asks.index(each) for each in labels.optional]
     if example.intents_only:
         return targets
 

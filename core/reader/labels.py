@@ -27,6 +27,7 @@ class Labels:
     names: tuple[str, ...]
     roles: tuple[str, ...]
     units: dict[str, str]  # of each figure that is not a count
+    optional: tuple[str, ...]  # qualifiers that only some examples mark
 
     @property
     def asks(self) -> tuple[str, ...]:
@@ -63,6 +64,7 @@ def labels_of(domain: str) -> Labels:
         changes=listed("changes", SET),
         names=listed("names", IRRELEVANT),
         roles=listed("roles", STATED),
+        optional=listed("optional"),
         units={name: unit for unit, names in files[1]["units"].items() for name in names.split()},
     )
 
