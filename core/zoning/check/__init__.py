@@ -1,0 +1,1 @@
+"""The zoning analysis: a whole proposal held to every rule that applies to it."""
