@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from .datafiles import read_toml
 from .districts import District
 from .requests import Building as BuildingKind
 from .requests import Count, CountOrZero, Credits, Occupancy, Size, SizeOrZero
@@ -31,6 +32,13 @@ def _known_district(typed: str) -> str:
     return district.code
 
 
+def _known_question(name: str) -> str:
+    if not isinstance(read_toml("conditions/questions.toml").get(name), dict):
+        raise ValueError(f"no condition turns on “{name[:80]}”")
+    return name
+
+
+Question = Annotated[str, AfterValidator(_known_question)]
 UseId = Annotated[str, AfterValidator(_known_use)]
 Code = Annotated[str, AfterValidator(_known_district)]
 Text = Annotated[str, Field(max_length=300)]
@@ -155,6 +163,7 @@ class Proposal(_Part):
     credits: ParkingCredits = ParkingCredits()
     signs: Annotated[list[Sign], Field(max_length=MOST_ROWS)] = []
     fences: Annotated[list[Fence], Field(max_length=MOST_ROWS)] = []
+    answers: dict[Question, bool] = {}  # to the questions of data/zoning/conditions/questions.toml
 
     @property
     def named_uses(self) -> list[Use]:
