@@ -9,6 +9,8 @@ from core.reader.model import WINDOW
 
 from .examples import Example
 
+TOO_SHORT_TO_IMPLY = 12  # words; so short a message says its kind of work, or has none
+
 
 @dataclass
 class Targets:
@@ -40,7 +42,8 @@ def targets_of(example: Example, encoder: Encoder) -> Targets | None:
     targets.asks = [
         (encoded.pieces(s), asked.get(at, [])) for at, s in enumerate(encoded.sentences)
     ]
-    if not any(set(labels.optional) & set(piece.intents) for piece in example.pieces):
+    is_marked = any(set(labels.optional) & set(piece.intents) for piece in example.pieces)
+    if not is_marked and len(example.text.split()) > TOO_SHORT_TO_IMPLY:
         targets.unmarked = [labels.asks.index(each) for each in labels.optional]
     if example.intents_only:
         return targets
