@@ -138,12 +138,16 @@ class Sign(_Part):
     type: Literal["A", "B"] | None = None
     area: Size | None = None
     height: Size | None = None
+    lit: Literal["inside", "outside", "none"] | None = None
+    base: Literal["pole", "monument", "masonry"] | None = None  # masonry is a monument base too
 
 
 class Fence(_Part):
     yard: Yard | None = None
     height: Size | None = None
     material: Material | None = None
+    mostly_open: bool | None = None  # at least half open, like lattice; else told by the material
+    setback: SizeOrZero | None = None  # from the lot line it runs along
 
 
 class ParkingCredits(Credits):

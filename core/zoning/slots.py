@@ -103,9 +103,13 @@ def slots() -> Mapping[str, Slot]:
         "signs.type": _choice("Sign type", ("A", "B")),
         "signs.area": _area("Sign area"),
         "signs.height": _length("Sign height"),
+        "signs.lit": _choice("Sign lighting", ("inside", "outside", "none")),
+        "signs.base": _choice("Sign base", ("pole", "monument", "masonry")),
         "fences.yard": _choice("Fence's yard", get_args(Yard)),
         "fences.height": _length("Fence height"),
         "fences.material": _choice("Fence material", get_args(Material)),
+        "fences.mostly_open": Slot("Fence at least half open", "flag"),
+        "fences.setback": _length("Fence's distance from the lot line"),
     }
 
 
