@@ -1,0 +1,1 @@
+"""Signs and fences, held to the rules under data/zoning/signs."""
