@@ -2,7 +2,8 @@
 
     python -m scripts.extract_tables FOLDER_OF_PDFS
 
-Cells are kept as printed. After an amendment, mend the page numbers in extract_tables.toml, run
+Cells are kept as printed, and those of the dimension tables are also compiled into typed rules.
+After an amendment, mend the page numbers in extract_tables.toml, run
 this, read the diff, and run tests/zoning: they name any cell that the rules no longer cover.
 """
 
@@ -20,6 +21,8 @@ import pdfplumber
 
 from core.zoning.datafiles import FOLDER
 from core.zoning.uses.table import all_uses
+
+from . import compile_cells
 
 LAYOUT = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 BLACK = (0, (0,), (0, 0, 0))
@@ -140,6 +143,7 @@ def main() -> None:
             writer.writeheader()
             writer.writerows(rows)
         print(f"{name}: {len(rows)} rows")
+    compile_cells.main()
 
 
 if __name__ == "__main__":

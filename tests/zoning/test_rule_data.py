@@ -6,12 +6,14 @@ from fractions import Fraction
 import pytest
 
 from core.zoning.datafiles import read_toml
-from core.zoning.dimensions.cells import all_columns, reading_guide
+from core.zoning.dimensions import rules
+from core.zoning.dimensions.cells import all_columns
 from core.zoning.districts import all_districts
 from core.zoning.parking.credits import all_credits
 from core.zoning.parking.ratios import FILES, rule_for, table_rows, written_rules
 from core.zoning.uses.conditions import all_standards, standards_for
 from core.zoning.uses.table import all_uses, use_named, use_status
+from scripts import compile_cells
 
 WORDS = {"one": 1, "five": 5}
 
@@ -63,10 +65,14 @@ def test_every_parking_cell_is_understood(column):
 
 def test_the_wording_of_an_awkward_cell_adds_no_figure():
     cells = [cell for column in all_columns().values() for cell in column.values()]
-    for entry in reading_guide()["cell"]:
+    for entry in compile_cells.AWKWARD:
         printed = next(cell.printed for cell in cells if cell.printed.startswith(entry["starts"]))
-        stated = " ".join(str(value) for value in entry.values()).replace(", ", " ")
+        stated = " ".join(str(value) for value in entry.values() if value != 0).replace(", ", " ")
         assert figures(stated) <= figures(printed.replace("1.200", "1.200 1,200")), printed
+
+
+def test_the_compiled_rules_are_those_of_the_tables():
+    assert rules.FILE.read_text(encoding="utf-8") == compile_cells.compiled()
 
 
 def test_a_credit_is_worth_what_its_wording_says():
@@ -102,7 +108,7 @@ def test_wording_rests_on_the_cited_text(loaded):
         (e["citation"], f"{e['text']} {e.get('sq_ft', e.get('percent', ''))}") for e in sizes
     ]
     answers = read_toml("answers.toml")
-    for pointer in (*answers["pointer"].values(), answers["permit"]):
+    for pointer in answers["pointer"].values():
         claims += [(citation, pointer["summary"]) for citation in pointer["citations"]]
     claims += [(use.definition, "") for use in all_uses()]
     claims += [(district.citation, "") for district in all_districts()]

@@ -1,25 +1,16 @@
 """What one cell of a dimension table means for a request."""
 
-import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil, floor
-from typing import Any
 
 from ..figures import ROUNDING, exact, written
 from ..requests import DimensionRequest
-from .cells import Cell, all_columns, reading_guide
+from .cells import Cell, reading_guide
 from .floor_area import formula_terms, formula_text, open_space_variant, permitted_floor_area
 from .governing import HOMES
 
-NO_RULE = ("none", "no requirement", "no restriction", "no buffer required")
-NOT_APPLICABLE = ("na", "not applicable")
 SUFFIXES = {"ft": " ft", "sqft": " sq ft", "percent": "%", "stories": ""}
-# The general figure, then any exception. RB1's supportive housing cell lacks its semicolon.
-FIGURE = re.compile(r"([\d,]+(?:\.\d+)?) ?(?:%|ft|feet|sq\. ft)?(?:; (.+)| (\d.+))?")
-SHARE_OF_WIDTH = re.compile(r"(\d+)% of lot width but \w+ more than (\d+) ft")
-AVERAGE = re.compile(r"(?:average|avg\.)(?:,? but \w+ more than (\d+) ?ft)?")
-BORROWED = re.compile(r"same as (R\w\d)")
 
 
 @dataclass(frozen=True)
@@ -36,60 +27,54 @@ def sized(number: Fraction | float, measure: str) -> str:
     return written(number) + SUFFIXES[reading_guide()["measures"][measure]["unit"]]
 
 
-def guide_entry(cell: Cell) -> dict[str, Any]:
-    entries = reading_guide()["cell"]
-    return next((each for each in entries if cell.printed.startswith(each["starts"])), {})
-
-
 def read(cell: Cell, request: DimensionRequest) -> CellValue:
-    text = cell.printed.rstrip("*").removesuffix(".")
-    if entry := guide_entry(cell):
-        return _guided(cell, entry, request)
-    if not text:
-        return _by_lot_width(cell, request)
-    if text.lower() in NO_RULE:
-        is_setback = cell.bound == "min" and cell.measure.endswith("setback")
-        return CellValue(cell, "none", Fraction(0) if is_setback else None, no_rule=True)
-    if text.lower() in NOT_APPLICABLE:
-        return CellValue(cell, "not applicable", no_rule=True)
-    if match := BORROWED.match(text):
-        return replace(read(all_columns()[match[1]][cell.key], request), cell=cell)
-    if match := FIGURE.fullmatch(text):
-        value, exception = exact(match[1]), match[2] or match[3]
-        figure = sized(value, cell.measure)
-        return CellValue(cell, f"{figure} ({exception})" if exception else figure, value)
-    if match := SHARE_OF_WIDTH.fullmatch(text):
-        return _share_of_width(cell, int(match[1]), int(match[2]), request)
-    if match := AVERAGE.fullmatch(text):
-        cap = int(match[1]) if match[1] else None
-        wording = "the average of the neighboring buildings"
-        return _averaged(cell, wording + (f", up to {cap} ft" if cap else ""), cap, request)
-    if terms := formula_terms(text):
-        return _by_formula(cell, terms, request)
-    text = text.replace("Same as principal", "the same as for the principal")
-    return CellValue(cell, text[0].lower() + text[1:])
+    rule = cell.rule
+    match rule.kind:
+        case "by_lot_width":
+            return _by_lot_width(cell, request)
+        case "no_rule":
+            is_setback = cell.bound == "min" and cell.measure.endswith("setback")
+            return CellValue(cell, "none", Fraction(0) if is_setback else None, no_rule=True)
+        case "not_applicable":
+            return CellValue(cell, "not applicable", no_rule=True)
+        case "figure":
+            return _figure(cell, request)
+        case "share_of_width":
+            return _share_of_width(cell, rule.percent, rule.cap or 0, request)
+        case "share_of_lot":
+            return _share_of_lot(cell, request)
+        case "average":
+            cap = f", up to {rule.cap} ft" if rule.cap else ""
+            text = rule.text or f"the average of the neighboring buildings{cap}"
+            return _averaged(cell, text, rule.cap, request)
+        case "formula":
+            return _by_formula(cell, formula_terms(rule), request)
+    return CellValue(cell, rule.text)
 
 
-def _guided(cell: Cell, entry: dict[str, Any], request: DimensionRequest) -> CellValue:
-    text = entry["text"]
-    if "cap" in entry:
-        return _averaged(cell, text, entry["cap"], request)
-    if "if_residential" in entry and request.building:
-        value = entry["if_residential" if request.building in HOMES else "if_not"]
-        return CellValue(cell, text, Fraction(value))
-    if "percent_of_lot" in entry and request.lot_area:
-        share = exact(request.lot_area) * entry["percent_of_lot"] / 100
-        least, most = entry["between"]
-        area = floor(min(max(share, least), most))
-        working = (
-            f"{entry['percent_of_lot']}% of {written(request.lot_area)} sq ft = {written(share)}, "
-            f"kept between {least:,} and {most:,}: {area:,} sq ft"
-        )
-        return CellValue(
-            cell, f"{area:,} sq ft on this lot ({text})", Fraction(area), working=working
-        )
-    value = entry.get("combined" if request.measure == "combined_side_setback" else "value")
+def _figure(cell: Cell, request: DimensionRequest) -> CellValue:
+    rule, value = cell.rule, cell.rule.value
+    if rule.if_residential and request.building in (None, *HOMES):
+        value = rule.if_residential if request.building else None
+    if rule.text and request.measure == "combined_side_setback":
+        value = rule.combined
+    figure = sized(rule.value or 0, cell.measure)
+    text = rule.text or (f"{figure} ({rule.exception})" if rule.exception else figure)
     return CellValue(cell, text, None if value is None else exact(value))
+
+
+def _share_of_lot(cell: Cell, request: DimensionRequest) -> CellValue:
+    rule = cell.rule
+    if not (request.lot_area and rule.between):
+        return CellValue(cell, rule.text)
+    share, (least, most) = exact(request.lot_area) * rule.percent / 100, rule.between
+    area = floor(min(max(share, least), most))
+    working = (
+        f"{rule.percent}% of {written(request.lot_area)} sq ft = {written(share)}, "
+        f"kept between {least:,} and {most:,}: {area:,} sq ft"
+    )
+    text = f"{area:,} sq ft on this lot ({rule.text})"
+    return CellValue(cell, text, Fraction(area), working=working)
 
 
 def _by_lot_width(cell: Cell, request: DimensionRequest) -> CellValue:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..datafiles import FOLDER, read_rows, read_toml
 from ..worksheet import Worksheet
+from .rules import Rule, compiled_rules
 
 NOT_COLUMNS = ("measure", "label", "citation", "page", "edition")
 
@@ -29,6 +30,11 @@ class Cell:
     @property
     def variant(self) -> str:
         return "".join(self.key.split(".")[2:])
+
+    @property
+    def rule(self) -> Rule:
+        rule = compiled_rules()[self.printed]
+        return all_columns()[rule.column][self.key].rule if rule.kind == "borrowed" else rule
 
     def cite(self, sheet: Worksheet) -> None:
         if "page" in self.row:

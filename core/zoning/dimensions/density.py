@@ -12,7 +12,7 @@ from ..requests import DimensionRequest
 from ..uses.conditions import standards_for
 from ..uses.table import use_cell, use_named, use_status
 from ..worksheet import Worksheet
-from .cell_values import guide_entry, read
+from .cell_values import read
 from .cells import Cell, all_columns
 from .governing import routes_for
 
@@ -114,10 +114,10 @@ def _density(request: DimensionRequest, district: District) -> Density:
 
 
 def _hold_to_area(density: Density, cell: Cell, area: Fraction) -> None:
-    entry, reading = guide_entry(cell), read(cell, DimensionRequest())
-    if "lot_area_for" in entry:
-        few = sum(area >= needed for needed in entry["lot_area_for"])
-        units = max(few, floor(area / entry["lot_area_each"]))
+    rule, reading = cell.rule, read(cell, DimensionRequest())
+    if rule.lot_area_for:
+        few = sum(area >= needed for needed in rule.lot_area_for)
+        units = max(few, floor(area / rule.lot_area_each))
         density.hold_to(units, f"The lot must have {reading.text}.")
     elif reading.value:
         share = area / reading.value

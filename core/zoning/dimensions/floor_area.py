@@ -1,15 +1,13 @@
 """The downtown floor area formulas (295-705-4)."""
 
-import re
 from fractions import Fraction
 from math import floor
 
 from ..figures import exact, written
 from ..requests import DimensionRequest
 from .cells import reading_guide
+from .rules import Rule
 
-# Some cells are printed with a lower-case "(z)".
-TERM = re.compile(r"(-?)\s*([\d.]+)\s*\(([WXYZ])\)", re.IGNORECASE)
 NAMES = {
     "W": "lot area",
     "X": "surface open space",
@@ -18,8 +16,8 @@ NAMES = {
 }
 
 
-def formula_terms(printed: str) -> dict[str, Fraction]:
-    return {name.upper(): exact(sign + factor) for sign, factor, name in TERM.findall(printed)}
+def formula_terms(rule: Rule) -> dict[str, Fraction]:
+    return {name: exact(factor) for name, factor in rule.terms.items()}
 
 
 def formula_text(terms: dict[str, Fraction], values: dict[str, Fraction] | None = None) -> str:

@@ -115,7 +115,7 @@ def _floor_area_rule(requirements: list[Requirement]) -> str:
         f"{written(terms['W'])} times the lot's area in {reading.cell.column}"
         for each in requirements
         for reading in each.readings
-        if reading.cell.variant == "little_open" and (terms := formula_terms(reading.cell.printed))
+        if reading.cell.variant == "little_open" and (terms := formula_terms(reading.cell.rule))
     ]
     return (
         f"Floor area may be up to {listed(rules)}, before any bonus for open space."
