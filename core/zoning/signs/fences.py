@@ -6,8 +6,7 @@ from functools import partial
 from math import inf
 from typing import get_args
 
-from ..datafiles import read_toml
-from ..dimensions.cells import all_columns, reading_guide
+from ..datafiles import read_rows, read_toml
 from ..districts import District
 from ..figures import capitalized, exact, listed
 from ..proposal import Fence, Material, Proposal, Yard
@@ -106,13 +105,13 @@ def _governing(district: District, uses: Uses, *, near: bool = False) -> Governi
             return Governing(family, district.base, note)
     if (use_class := _use_class(district, uses)) == "own":
         return Governing(district.family, district.base)
-    code = all_columns()[district.base][f"refer.{use_class}"].printed.strip("* ")
-    footnote = reading_guide()["near_residential"]
+    by_use = _data()["by_use"]
+    row = next(row for row in read_rows(by_use["table"]) if row["measure"] == f"refer.{use_class}")
+    code, footnote = row[district.base].strip("* "), by_use["near_residential"]
     if near and use_class == "other" and district.base == footnote["district"]:
-        code = footnote["use"]
+        code = footnote["follows"]
     other = District.parse(code)
     assert other, f"the table refers to {code}, which is no district"
-    by_use = _data()["by_use"]
     note = f"In {district.base}, {by_use['labels'][use_class]} follows the fence rules of {other}"
     return Governing(other.family, other.base, f"{note} ({by_use['citation']}).")
 

@@ -14,7 +14,7 @@ def rows_of(column: Column, uses: Uses, *, labeled: bool) -> list[Limit]:
     if not kinds:
         return [Limit(f"Permanent signs{whose}", "not allowed", column.table["citation"])]
     rows = [
-        Limit(f"{capitalized(kind)} sign{whose}", _allowance(column, kind), column.citation(kind))
+        Limit(f"{capitalized(kind)} sign{whose}", *_allowance(column, kind))
         for kind in (["any"] if "any" in kinds else KINDS)
     ]
     place = column.place(uses or tuple(column.heading.get("uses", ())))
@@ -36,10 +36,12 @@ def rows_of(column: Column, uses: Uses, *, labeled: bool) -> list[Limit]:
     return rows
 
 
-def _allowance(column: Column, kind: str) -> str:
+def _allowance(column: Column, kind: str) -> tuple[str, str]:
+    """The limit, and its citation."""
     areas = {each: area for each in TYPES if (area := column.cell(kind, each))}
-    if not areas or holding(column.rules("bar"), {**column.place(()), "kind": kind}):
-        return "not allowed"
+    bars = holding(column.rules("bar"), {**column.place(()), "kind": kind})
+    if bars or not areas:
+        return "not allowed", bars[0]["citation"] if bars else column.citation(kind)
     sizes = {
         each: "any area" if area == NO_LIMIT else f"up to {written(area)} sq ft"
         for each, area in areas.items()
@@ -50,4 +52,4 @@ def _allowance(column: Column, kind: str) -> str:
         parts = [sizes[TYPES[0]]]
     if height := column.height(kind):
         parts.append(f"at most {amount(height, 'height')}")
-    return "; ".join(filter(None, [*parts, column.cell(kind, "number")]))
+    return "; ".join(filter(None, [*parts, column.cell(kind, "number")])), column.citation(kind)

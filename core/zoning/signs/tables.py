@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
+from math import floor
 from typing import Any, get_args
 
 from ..datafiles import read_toml
@@ -140,25 +141,31 @@ def _area(column: Column, facts: Facts) -> tuple[Maximum, list[str], list[str]]:
     most, notes, remedies = exact(cell), [], []
     if segments := column.segments(kind):
         share = min(facts["facade"] / segments["feet"], segments["combined"])
-        most *= share if kind in segments["prorated"] else max(share, 1)
-        notes.append(segment_note(segments, kind))
+        most = _rounded(most * (share if kind in segments["prorated"] else max(share, 1)))
+        notes.append(_segment_note(segments, kind))
     # An unstated height must not cost a bonus: the height is asked for in any case.
     hopeful = {**facts, "height": facts["height"] or 0}
     fixed = {name: facts[name] for name in ("district", "uses", "kind", "type")}
     for bonus in column.rules("bonus"):
         if holds(bonus, hopeful):
-            most = exact(bonus["area"]) if "area" in bonus else most + bonus.get("plus", 0)
-            most += most * bonus.get("percent", 0) / 100
+            raised = _rounded(most * (100 + bonus.get("percent", 0)) / 100) + bonus.get("plus", 0)
+            most = exact(bonus["area"]) if "area" in bonus else raised
             notes.append(cited(bonus))
         elif could_hold(bonus, fixed):
             remedies.append(cited(bonus))
     larger = column.cell(kind, TYPES[0])
-    if proposed and proposed > most and (larger == NO_LIMIT or proposed <= larger):
-        remedies += ["A type A sign may be this large."] * (facts["type"] != TYPES[0])
+    too_large = facts["type"] != TYPES[0] and proposed and proposed > most
+    if too_large and (larger == NO_LIMIT or proposed <= larger):
+        remedies.append("A type A sign may be this large.")
     return Maximum("area", most, proposed, citation, column.relief), notes, remedies
 
 
-def segment_note(segments: Rule, kind: str) -> str:
+def _rounded(area: Fraction) -> Fraction:
+    """A computed maximum rounds down, as `figures.ROUNDING` requires."""
+    return Fraction(floor(area))
+
+
+def _segment_note(segments: Rule, kind: str) -> str:
     shorter = ", and a shorter facade gets its share" if kind in segments["prorated"] else ""
     return (
         f"The table's area is for all the signs on {segments['feet']} ft of facade; "
