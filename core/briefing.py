@@ -92,10 +92,14 @@ class Understood(BaseModel):
     words: str = ""  # what it was read from
 
 
+Mark = Literal["pass", "fail", "unknown", "not_applicable"]
+
+
 class Table(BaseModel):
     title: str
     columns: list[str]
     rows: list[list[str]]
+    marks: list[Mark] = []  # one for each row, where the rows are verdicts
 
 
 class Attachment(BaseModel):

@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 Figure = int | float | None  # None: no limit, no single number, or not worked out
 UseStatus = Literal["permitted", "limited", "special", "prohibited"]
+UseOutcome = Literal["by_right", "special", "prohibited", "depends"]
 Pathway = Literal["CE", "EA", "EIS", "barred"]
 Rows = list[dict[str, Any]]
 
@@ -24,6 +25,27 @@ class Standard(TypedDict):
     bound: str
     text: str
     value: Figure
+
+
+class Check(TypedDict):
+    standard: str
+    title: str
+    status: Literal["pass", "fail", "unknown", "not_applicable"]
+    required: str
+    proposed: str
+    citation: str
+    cure: str
+    note: str
+    missing: list[str]
+
+
+class Approval(TypedDict):
+    kind: str
+    name: str
+    granted_by: str
+    citation: str
+    reasons: list[str]
+    findings: list[Condition]
 
 
 class Candidate(TypedDict):
@@ -85,6 +107,17 @@ class _OfADimension(TypedDict, total=False):
     standards: list[Standard]
 
 
+class _OfACheck(TypedDict, total=False):
+    use_outcome: UseOutcome
+    checks: list[Check]
+    approvals: list[Approval]
+    duties: list[Condition]
+    not_checked: list[Condition]
+    outcomes: dict[str, str]  # by district
+    lot_area_needed: Figure
+    most_lots: int
+
+
 class _OfAScreening(TypedDict, total=False):
     pathway: Pathway
     categories: list[str]
@@ -113,6 +146,7 @@ class Result(
     _OfAUse,
     _OfParking,
     _OfADimension,
+    _OfACheck,
     _OfAScreening,
     _OfADraft,
     total=False,

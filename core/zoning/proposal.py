@@ -4,10 +4,11 @@ kept apart. Lengths are in feet and areas in square feet. None means unstated.
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from .datafiles import read_toml
 from .districts import District
+from .figures import written
 from .requests import Building as BuildingKind
 from .requests import Count, CountOrZero, Credits, Occupancy, Size, SizeOrZero
 from .uses.table import all_uses
@@ -54,6 +55,7 @@ class Lot(_Part):
     address: Text | None = None
     district: Code | None = None  # given by the person, in place of the map's
     compared_with: Annotated[list[Code], Field(max_length=3)] = []
+    other_sites: Annotated[list[Text], Field(max_length=3)] = []  # addresses to compare with
     family: Family | None = None  # when no one district is known
     lot_area: Size | None = None
     lot_width: Size | None = None
@@ -123,6 +125,7 @@ class Existing(_Part):
     height: Size | None = None
     floor_area: Size | None = None
     footprint: Size | None = None
+    setbacks: Setbacks = Setbacks()
     year_built: Annotated[int, Field(ge=1700, le=2200)] | None = None
     parking_spaces: CountOrZero | None = None
     vacant_months: SizeOrZero | None = None
@@ -169,6 +172,28 @@ class Proposal(_Part):
     fences: Annotated[list[Fence], Field(max_length=MOST_ROWS)] = []
     answers: dict[Question, bool] = {}  # to the questions of data/zoning/conditions/questions.toml
 
+    @model_validator(mode="after")
+    def _fits_its_lot(self) -> "Proposal":
+        problem = too_large_for(self, self.site.area)
+        if problem:
+            raise ValueError(problem)
+        return self
+
     @property
     def named_uses(self) -> list[Use]:
         return [row for row in self.uses if row.use]
+
+
+def too_large_for(proposal: Proposal, lot_area: float | None) -> str:
+    """Why the building cannot stand on the lot at all, or nothing."""
+    lot, yards = proposal.site, proposal.building.setbacks
+    sizes = [
+        ("building.footprint", proposal.building.footprint, lot_area, "sq ft"),
+        ("existing.footprint", proposal.existing.footprint, lot_area, "sq ft"),
+        ("building.setbacks", (yards.front or 0) + (yards.rear or 0), lot.lot_depth, "ft of depth"),
+        ("building.setbacks.side", sum(yards.side), lot.lot_width, "ft of width"),
+    ]
+    for path, size, room, unit in sizes:
+        if size and room and size > room:
+            return f"{path}: {written(size)} is more than the lot's {written(room)} {unit}"
+    return ""

@@ -9,6 +9,7 @@ from .districts import all_districts
 from .figures import capitalized
 from .proposal import Family, Material, SignKind, Work, Yard
 from .requests import Building
+from .uses.requirements import all_questions
 from .uses.table import all_uses
 
 ACCESSORY_DWELLINGS = {
@@ -51,6 +52,7 @@ def slots() -> Mapping[str, Slot]:
         "site.address": Slot("Address", "text"),
         "site.district": Slot("District", "choice", choices=districts),
         "site.compared_with": Slot("Compared with", "choices", choices=districts),
+        "site.other_sites": Slot("Compared with addresses", "choices"),
         "site.family": _choice("Kind of district", get_args(Family)),
         "site.lot_area": _area("Lot area"),
         "site.lot_width": _length("Lot width"),
@@ -80,9 +82,14 @@ def slots() -> Mapping[str, Slot]:
         "building.atrium_volume": Slot("Atrium, in cubic feet", "number"),
         "existing.uses.use": Slot("Existing use", "choice", choices=uses),
         "existing.uses.floor_area": _area("Its floor area"),
+        "existing.uses.units": Slot("Its dwelling units", "count"),
         "existing.height": _length("Existing height"),
         "existing.floor_area": _area("Existing floor area"),
         "existing.footprint": _area("Existing footprint"),
+        "existing.setbacks.front": _length("Existing front setback"),
+        "existing.setbacks.side": Slot("Existing side setbacks", "numbers", "ft"),
+        "existing.setbacks.side_street": _length("Existing side street setback"),
+        "existing.setbacks.rear": _length("Existing rear setback"),
         "existing.year_built": Slot("Year built", "count", "calendar_year"),
         "existing.parking_spaces": Slot("Existing car spaces", "count"),
         "existing.vacant_months": Slot("Vacant for", "number", "month"),
@@ -105,6 +112,7 @@ def slots() -> Mapping[str, Slot]:
         "signs.height": _length("Sign height"),
         "signs.lit": _choice("Sign lighting", ("inside", "outside", "none")),
         "signs.base": _choice("Sign base", ("pole", "monument", "masonry")),
+        **{f"answers.{n}": Slot(q.question, "flag") for n, q in all_questions().items()},
         "fences.yard": _choice("Fence's yard", get_args(Yard)),
         "fences.height": _length("Fence height"),
         "fences.material": _choice("Fence material", get_args(Material)),

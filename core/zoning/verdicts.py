@@ -20,6 +20,10 @@ class Verdict:
     note: str = ""  # an exception or an assumption that the reader must know of
     relief: str = "dimensional_variance"  # for a failure, the approval that could excuse it
 
+    @property
+    def has_a_figure(self) -> bool:
+        return self.proposed != NOT_STATED
+
 
 @dataclass(frozen=True)
 class Unchecked:

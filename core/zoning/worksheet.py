@@ -80,6 +80,10 @@ class Worksheet:
             **fields,
         )
 
+    @property
+    def references_as_cited(self) -> list[Reference]:
+        return list(self._references)
+
     def asking(self, question: str, *missing: str) -> Finding:
         self.result["missing"] = list(missing)
         return self.finding(question, outcome="needs_input")

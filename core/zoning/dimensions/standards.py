@@ -84,7 +84,7 @@ def requirement(
 ) -> Requirement | None:
     """None if the column has no such row. `principal` is the column of the main building."""
     cells = cells_of(column, measure, bound)
-    chosen = [cell for cell in cells if cell.variant in _variants(request)] or cells
+    chosen = [cell for cell in cells if cell.variant in variants_for(request)] or cells
     chosen.sort(key=lambda cell: cell.variant not in USUAL_VARIANTS)
     readings = [_with_principal(read(cell, request), request, principal) for cell in chosen]
     if not all(reading.text == "not applicable" for reading in readings):
@@ -106,7 +106,7 @@ def _with_principal(reading: CellValue, request: DimensionRequest, principal: st
     )
 
 
-def _variants(request: DimensionRequest) -> set[str]:
+def variants_for(request: DimensionRequest) -> set[str]:
     variants = {open_space_variant(request), request.street or ""}
     if request.corner_lot is not None:
         variants.add("corner" if request.corner_lot else "interior")

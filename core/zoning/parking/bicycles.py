@@ -68,14 +68,22 @@ def count_bicycles(occupancies: list[Occupancy], sheet: Worksheet) -> Bicycles:
     return bicycles
 
 
+def hold_to_ceiling(column: Column, need: Need) -> bool:
+    """No one retail occupancy needs more than a set number. True if that lowered the need."""
+    retail = read_toml("parking/adjustments.toml")["bicycle_ceiling"]
+    ceiling = retail[column]["spaces"]
+    if is_held := (need.least or 0) > ceiling and need.uses[0] in retail["uses"]:
+        need.least = ceiling
+        need.working.append(f"held to {ceiling}, the most asked of one retail occupancy")
+    return bool(is_held)
+
+
 def _adjust(column: Column, need: Need, sheet: Worksheet) -> None:
     adjustments: dict[str, Any] = read_toml("parking/adjustments.toml")
     retail = adjustments["bicycle_ceiling"]
     ceiling, citation = retail[column]["spaces"], retail[column]["citation"]
     if need.least and need.least > ceiling and need.uses[-1] in retail["uses"]:
-        if need.uses[0] in retail["uses"]:
-            need.least = ceiling
-            need.working.append(f"held to {ceiling}, the most asked of one retail occupancy")
+        if hold_to_ceiling(column, need):
             sheet.cite(citation)
         else:
             sheet.explain(

@@ -217,23 +217,26 @@ def _show_each_use(cars: list[Need], sheet: Worksheet) -> None:
 
 
 def _maximum(cars: list[Need], sheet: Worksheet) -> int | None:
-    """The site's, which exists only if every use has one."""
     if any(need.rule.max_ratio for need in cars):
         sheet.explain(
             "The commissioner of neighborhood services can allow more than the maximum, for "
             "instance in a parking structure or after a demand study.",
             EXCEEDING_THE_MAXIMUM,
         )
-    if any(need.most is None for need in cars):
-        return None
-    most = sum(need.most or 0 for need in cars)
-    if most < sum(need.least or 0 for need in cars):
+    most = most_spaces(cars)
+    if most is None and all(need.most is not None for need in cars):
         sheet.explain(
-            f"At this size the maximum rounds down to {most}, below the minimum. The ordinance "
-            "does not say which gives way."
+            f"At this size the maximum rounds down to {sum(need.most or 0 for need in cars)}, "
+            "below the minimum. The ordinance does not say which gives way."
         )
-        return None
     return most
+
+
+def most_spaces(cars: list[Need]) -> int | None:
+    """The site's, which exists only if every use has one, and is not under the minimum."""
+    most = sum(need.most or 0 for need in cars)
+    is_real = most >= sum(need.least or 0 for need in cars)
+    return most if is_real and all(need.most is not None for need in cars) else None
 
 
 def _bicycle_summary(bicycles: Bicycles, sheet: Worksheet) -> str:

@@ -9,8 +9,10 @@ from pydantic import BaseModel
 
 from ...briefing import Table
 from ..datafiles import read_toml
+from ..districts import District
 from ..figures import exact, written
-from ..requests import ParkingRequest
+from ..proposal import ParkingCredits
+from ..requests import Credits, ParkingRequest
 from ..worksheet import Worksheet
 
 
@@ -31,6 +33,31 @@ class Credit(BaseModel, frozen=True, extra="forbid"):
 @cache
 def all_credits() -> dict[str, Credit]:
     return {each["id"]: Credit(**each) for each in read_toml("parking/adjustments.toml")["credit"]}
+
+
+def after_credits(required: float, credits: Credits, transit_eligible: bool | None) -> int:
+    """Spaces claimed come off first, then the transit reduction, and the rest is rounded up."""
+    left = max(exact(required) - sum(_worth(credits).values()), Fraction(0))
+    takes_transit = credits.transit and transit_eligible is not False
+    return ceil(left * all_credits()["transit"].share_left if takes_transit else left)
+
+
+def credits_in_reach(
+    credits: ParkingCredits, district: District, transit_eligible: bool | None
+) -> tuple[Credits, list[str]]:
+    """Withdraws a credit that its distance puts out of reach, and says so."""
+    claimed = credits.model_dump(exclude_defaults=True)
+    feet, reach = claimed.pop("distance", 0), read_toml("answers.toml")["reach"]
+    distant = [name for name in claimed if name in reach]
+    qualifies = distant == ["transit"] and transit_eligible
+    if len(distant) == 1 and not qualifies:  # with two, the distance could be either's
+        rule = reach[distant[0]]
+        if feet > (most := rule.get("by_district", {}).get(district.base, rule["feet"])):
+            del claimed[distant[0]]
+            reason = f"{feet:,.0f} ft is beyond the {most:,} ft that {rule['citation']} allows"
+            notice = f"That credit was not counted: {reason}. {rule.get('exceptions', '')}"
+            return Credits(**claimed), [notice.strip()]
+    return Credits(**claimed), []
 
 
 def apply_credits(required: int, request: ParkingRequest, sheet: Worksheet) -> int:
@@ -63,19 +90,24 @@ def apply_credits(required: int, request: ParkingRequest, sheet: Worksheet) -> i
     taken = [*claimed, *(["transit"] if takes_transit else [])]
     if ceil(left) or taken:
         _offer(ceil(left), None if takes_transit else left, taken, request, sheet)
-    return ceil(left)
+    return after_credits(required, request.credits, request.transit_eligible)
 
 
 def _claimed_spaces(request: ParkingRequest, sheet: Worksheet) -> dict[str, Fraction]:
-    claimed = {}
-    for credit in all_credits().values():
-        if credit.each and (count := getattr(request.credits, credit.id)):
-            claimed[credit.id] = count // credit.per * exact(credit.each)
-            sheet.steps.append(
-                f"{credit.name}: {count:,} claimed, worth {written(claimed[credit.id])}."
-            )
-            sheet.cite_own(credit.citation, summary=f"{credit.text}.", title=credit.name)
+    claimed = _worth(request.credits)
+    for name, spaces in claimed.items():
+        credit, count = all_credits()[name], getattr(request.credits, name)
+        sheet.steps.append(f"{credit.name}: {count:,} claimed, worth {written(spaces)}.")
+        sheet.cite_own(credit.citation, summary=f"{credit.text}.", title=credit.name)
     return claimed
+
+
+def _worth(credits: Credits) -> dict[str, Fraction]:
+    return {
+        credit.id: count // credit.per * exact(credit.each)
+        for credit in all_credits().values()
+        if credit.each and (count := getattr(credits, credit.id))
+    }
 
 
 def _offer(

@@ -47,17 +47,17 @@ def standards_for(use: Use, district: District) -> list[Standard]:
     cell = use_cell(use, district)
     if cell is None:
         return []
-    section = _section(cell.row["citation"])
+    section = section_of(cell.row["citation"])
     return [
         standard
         for standard in all_standards()
         if use.id in standard.uses
         and standard.status == cell.status
-        and _section(standard.citation) == section
+        and section_of(standard.citation) == section
         and (not standard.districts or district.base in standard.districts)
     ]
 
 
-def _section(citation: str) -> Citation | None:
+def section_of(citation: str) -> Citation | None:
     parsed = Citation.parse(citation)
     return parsed.part if parsed else None

@@ -7,13 +7,13 @@ from typing import Any, Literal
 from ....briefing import Action, Finding
 from ....sheet import Change
 from ....zoning.comparing import agree
-from ....zoning.datafiles import read_toml
 from ....zoning.dimensions.lookup import look_up_dimension
 from ....zoning.dimensions.outbuildings import OUTBUILDINGS
 from ....zoning.districts import District
 from ....zoning.parking.cars import calculate_parking, is_exempt
+from ....zoning.parking.credits import credits_in_reach
 from ....zoning.proposal import Use
-from ....zoning.requests import Credits, DimensionRequest, ParkingRequest
+from ....zoning.requests import DimensionRequest, ParkingRequest
 from ....zoning.site import ZonedParcel
 from ....zoning.uses.fit import check_use_on
 from ....zoning.uses.names import building_for
@@ -71,10 +71,11 @@ def parking_answer(inquiry: Inquiry, focus: Literal["car", "bicycle"]) -> Findin
 
     def rule(meant: str, district: District, site: ZonedParcel | None) -> Finding:
         uses = [row.occupancy(meant if n == unsettled else row.use) for n, row in rows.items()]
-        credits, too_far = _credits_in_reach(inquiry, district, site)
-        request = ParkingRequest(uses=uses, credits=credits, focus=focus)
+        request = ParkingRequest(uses=uses, focus=focus)
         if site and not is_exempt(district):
             request.transit_eligible, request.transit_reason = site.transit()
+        claimed = inquiry.proposal.credits
+        request.credits, too_far = credits_in_reach(claimed, district, request.transit_eligible)
         finding = calculate_parking(request, district, inquiry.context.library)
         finding.notices += too_far
         finding.suggested_actions = _after_parking(finding, request)
@@ -151,26 +152,6 @@ def _dimension_facts(inquiry: Inquiry) -> dict[str, Any]:
         **building.model_dump(include=set(BUILDING_FACTS)),
     }
     return {name: value for name, value in facts.items() if value is not None}
-
-
-def _credits_in_reach(
-    inquiry: Inquiry, district: District, site: ZonedParcel | None
-) -> tuple[Credits, list[str]]:
-    """Withdraws a credit that its distance puts out of reach, and says so."""
-    claimed = inquiry.proposal.credits.model_dump(exclude_defaults=True)
-    feet, reach = claimed.pop("distance", 0), read_toml("answers.toml")["reach"]
-    distant = [name for name in claimed if name in reach]
-    qualifies = distant == ["transit"] and site is not None and site.transit()[0]
-    if len(distant) == 1 and not qualifies:  # with two, the distance could be either's
-        rule = reach[distant[0]]
-        if feet > (most := rule.get("by_district", {}).get(district.base, rule["feet"])):
-            del claimed[distant[0]]
-            reason = f"{feet:,.0f} ft is beyond the {most:,} ft that {rule['citation']} allows"
-            exceptions = rule.get("exceptions", "")
-            return Credits(**claimed), [
-                f"That credit was not counted: {reason}. {exceptions}".strip()
-            ]
-    return Credits(**claimed), []
 
 
 def _after_use(finding: Finding) -> list[Action]:

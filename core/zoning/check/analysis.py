@@ -1,0 +1,108 @@
+"""Every rule that bears on a proposal, applied. It reads no text, and so is quick."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from ...results import UseOutcome
+from ..datafiles import read_toml
+from ..dimensions.cells import all_columns
+from ..districts import District
+from ..plan import Plan
+from ..proposal import Proposal
+from ..signs.fences import check_fences
+from ..signs.signs import check_signs
+from ..uses.outcome import UseVerdict, judge_uses
+from ..verdicts import Status, Unchecked, Verdict
+from .accessory import check_accessory
+from .building import check_building
+from .limits import excused, rule_of
+from .lot import check_lot
+from .parking import check_bicycles, check_cars
+from .table_limits import Tables
+
+ORDER: tuple[Status, ...] = ("fail", "unknown", "pass", "not_applicable")
+Standing = Literal["by_right", "unknown", "needs_approval", "not_allowed"]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    plan: Plan
+    district: District
+    uses: list[UseVerdict]  # the strictest first
+    verdicts: list[Verdict]  # failures first
+    unchecked: list[Unchecked]
+
+    @property
+    def use_outcome(self) -> UseOutcome | None:
+        return self.uses[0].outcome if self.uses else None
+
+    def having(self, status: Status) -> list[Verdict]:
+        return [each for each in self.verdicts if each.status == status]
+
+    def table_row(self, citation: str) -> dict[str, str] | None:
+        """A row of the governing dimension table, if that is what is cited, for its page."""
+        columns = Tables(self.plan, self.district, self.plan.kind).columns
+        rows = (cell.row for column in columns for cell in all_columns()[column].values())
+        return next((row for row in rows if row["citation"] == citation and "page" in row), None)
+
+    @property
+    def standing(self) -> Standing:
+        """On the facts given: a standard with no figure proposed does not count against it."""
+        if self.use_outcome == "prohibited":
+            return "not_allowed"
+        if self.use_outcome == "special" or self.having("fail"):
+            return "needs_approval"
+        is_open = any(each.has_a_figure for each in self.having("unknown"))
+        return "unknown" if self.use_outcome == "depends" or is_open else "by_right"
+
+
+def analyse(
+    proposal: Proposal,
+    district: District,
+    *,
+    transit: bool | None = None,
+    overlay: District | None = None,
+) -> Analysis:
+    """`overlay` is one whose use table replaces the district's."""
+    plan = Plan(proposal)
+    tables, uses = Tables(plan, district, plan.kind), judge_uses(plan, overlay or district)
+    special = [each.use for each in uses if each.outcome == "special"]
+    verdicts = [
+        *_of_the_building(tables),
+        *filter(None, [check_cars(plan, district, transit)]),
+        *check_bicycles(plan, district, special),
+        *check_signs(proposal, district),
+        *check_fences(proposal, district),
+    ]
+    verdicts.sort(key=lambda each: (ORDER.index(each.status), not each.has_a_figure))
+    return Analysis(plan, district, uses, verdicts, list(_unchecked(tables)))
+
+
+def _of_the_building(tables: Tables) -> Iterator[Verdict]:
+    plan, conversion = tables.plan, rule_of("industrial_conversion")
+    if plan.is_accessory_building:
+        yield from check_accessory(plan, tables.district)
+    elif plan.work == "change_of_use":
+        is_exempt = tables.district.family == conversion["family"]
+        yield from (excused(each, conversion) if is_exempt else each for each in check_lot(tables))
+        standing = conversion if is_exempt else rule_of("standing_building")
+        yield from (excused(each, standing) for each in check_building(tables) if each.has_a_figure)
+    elif plan.work != "accessory" and (plan.kind or plan.is_drawn):
+        yield from check_lot(tables)
+        yield from check_building(tables)
+
+
+def _unchecked(tables: Tables) -> Iterator[Unchecked]:
+    plan = tables.plan
+    governing = {next(iter(all_columns()[c].values())).row["citation"] for c in tables.columns}
+    facts = {
+        "tables": governing,
+        "work": {plan.work or "new"},
+        "families": {tables.district.family},
+    }
+    for rule in read_toml("check/unchecked.toml")["rule"]:
+        holds = all(held & {*rule.get(key, held)} for key, held in facts.items())
+        holds &= plan.kind not in rule.get("except_kinds", ())
+        if holds and ("with" not in rule or getattr(plan.proposal, rule["with"])):
+            yield Unchecked(rule["title"], rule["citation"])

@@ -1,0 +1,208 @@
+"""An analysis as a finding: its result, its tables and the law behind it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from ...briefing import Finding, Mark, Table
+from ...law.library import Library
+from ...results import Approval, Check, Condition, Result
+from ..figures import capitalized, listed
+from ..uses.outcome import UseVerdict
+from ..uses.table import use_cell, use_named
+from ..verdicts import Verdict
+from ..worksheet import Worksheet
+from .analysis import Analysis
+from .approvals import approvals_for, other_way
+from .wording import approvals_sentence, headline
+
+WORDS: dict[Mark, str] = {
+    "pass": "Pass",
+    "fail": "Fail",
+    "unknown": "Unknown",
+    "not_applicable": "N/A",
+}
+USE_WORDS = {
+    "by_right": "By right",
+    "special": "Needs the board",
+    "prohibited": "Prohibited",
+    "depends": "Depends",
+}
+USE_MARKS: dict[str, Mark] = {
+    "by_right": "pass",
+    "special": "fail",
+    "prohibited": "fail",
+    "depends": "unknown",
+}
+HOLDS: dict[bool | None, Mark] = {False: "fail", None: "unknown", True: "pass"}
+COLUMNS = ["Result", "Standard", "Required", "Proposed", "Section"]
+MOST_CITED = 8  # the table names every section, and the card quotes those that decide
+
+
+def result_of(analysis: Analysis) -> Result:
+    result = Result(
+        checks=[_check(each) for each in analysis.verdicts], approvals=approvals_for(analysis)
+    )
+    if analysis.use_outcome:
+        result["use_outcome"] = analysis.use_outcome
+    duties = dict.fromkeys((d.citation, d.text) for use in analysis.uses for d in use.duties)
+    result["duties"] = [Condition(citation=citation, text=text) for citation, text in duties]
+    result["not_checked"] = [
+        Condition(citation=e.citation, text=e.title) for e in analysis.unchecked
+    ]
+    return result
+
+
+def check_finding(analysis: Analysis, library: Library, *, on_approvals: bool = False) -> Finding:
+    sheet, result = Worksheet(analysis.district, library), result_of(analysis)
+    sheet.result |= result
+    if len(analysis.uses) == 1 and (only := analysis.uses[0]).letter:
+        sheet.result |= {
+            "use": only.use,
+            "use_name": use_named(only.use).name,
+            "use_status": only.letter,
+        }
+    sheet.tables = tables_of(analysis, result, on_approvals=on_approvals)
+    sheet.steps += [
+        f"{v.title}: {v.proposed} against {v.required}: {WORDS[v.status].lower()}."
+        for v in analysis.verdicts
+        if v.has_a_figure
+    ]
+    if on_approvals:
+        sheet.cite(*(each["citation"] for each in result["approvals"]))
+    cite(analysis, sheet)
+    summary = (
+        approvals_sentence(result["approvals"], analysis) if on_approvals else headline(analysis)
+    )
+    is_barred = analysis.standing in ("needs_approval", "not_allowed")
+    finding = sheet.finding(summary, relevance=1.0, severity="warning" if is_barred else "info")
+    finding.facts, finding.references = [], sheet.references_as_cited
+    return finding
+
+
+def cite(analysis: Analysis, sheet: Worksheet, most: int | None = MOST_CITED) -> None:
+    for citation in deciding_citations(analysis)[:most]:
+        rows = [v for v in analysis.verdicts if v.citation == citation]
+        uses = [
+            (u, cell)
+            for u in analysis.uses
+            if (cell := use_cell(u.use, analysis.district))
+            and u.citation == citation == cell.row["citation"]
+        ]
+        for use, cell in uses:
+            sheet.cite_row(cell.row, f"{use_named(use.use).name}, {cell.column}: {cell.letter}")
+        if table_row := analysis.table_row(citation):
+            for each in rows:
+                sheet.cite_row(table_row, f"{each.title}: {each.required}")
+        elif not uses:
+            sheet.cite(citation, focus=" ".join(each.title for each in rows))
+
+
+def deciding_citations(analysis: Analysis) -> list[str]:
+    """What bars the plan comes first."""
+    unmet = [each.citation for use in analysis.uses for each in use.unmet]
+    failed = [each.citation for each in analysis.having("fail")]
+    tested = [each.citation for use in analysis.uses for each, _ in use.open[:1] or use.tested]
+    judged = [each.citation for each in analysis.verdicts if each.has_a_figure]
+    tables = [use.citation for use in analysis.uses]
+    every = [*unmet, *failed, *tables, *judged, *tested] or [v.citation for v in analysis.verdicts]
+    return list(dict.fromkeys(every))
+
+
+def tables_of(analysis: Analysis, result: Result, *, on_approvals: bool = False) -> list[Table]:
+    given = [each for each in analysis.verdicts if each.has_a_figure or each.status != "unknown"]
+    unstated = [
+        [v.title, capitalized(v.required), v.citation] for v in analysis.verdicts if v not in given
+    ]
+    approvals = [approvals_table(result["approvals"]), findings_table(result["approvals"])]
+    tables = [
+        *(approvals if on_approvals else ()),
+        verdicts_table("Zoning analysis", analysis.uses, given),
+        Table(
+            title="No figure given, so not judged",
+            columns=["Standard", "Required", "Section"],
+            rows=unstated,
+        ),
+        *conditions_tables(analysis.uses, result),
+        *(() if on_approvals else approvals[:1]),
+        _listed("Not checked", "Rule", result["not_checked"]),
+    ]
+    return [each for each in tables if each.rows]
+
+
+def conditions_tables(uses: Sequence[UseVerdict], result: Result) -> list[Table]:
+    order = list(HOLDS)
+    tested = sorted((t for use in uses for t in use.tested), key=lambda t: order.index(t[1].holds))
+    words = {False: "Not met", None: "Unknown", True: "Met"}
+    rows = {(words[t.holds], r.text, r.citation): HOLDS[t.holds] for r, t in tested}
+    conditions = Table(
+        title="Conditions of the use",
+        columns=["Result", "Condition", "Section"],
+        rows=[list(row) for row in rows],
+        marks=list(rows.values()),
+    )
+    return [
+        each
+        for each in (
+            conditions,
+            _listed("Duties", "The operator must see to it that", result["duties"]),
+        )
+        if each.rows
+    ]
+
+
+def verdicts_table(title: str, uses: Sequence[UseVerdict], verdicts: Sequence[Verdict]) -> Table:
+    rows: list[tuple[Mark, list[str]]] = [
+        (
+            USE_MARKS[use.outcome],
+            [
+                USE_WORDS[use.outcome],
+                "Use",
+                f"{capitalized(use.letter or 'unlisted')} use",
+                use_named(use.use).name,
+                use.citation,
+            ],
+        )
+        for use in uses
+    ]
+    for each in verdicts:
+        proposed = "\n".join(filter(None, [capitalized(each.proposed), each.cure]))
+        required = "\n".join(filter(None, [capitalized(each.required), each.note]))
+        rows.append(
+            (each.status, [WORDS[each.status], each.title, required, proposed, each.citation])
+        )
+    rows.sort(key=lambda row: ("fail", "unknown", "pass", "not_applicable").index(row[0]))
+    return Table(
+        title=title, columns=COLUMNS, rows=[r for _, r in rows], marks=[m for m, _ in rows]
+    )
+
+
+def approvals_table(approvals: Sequence[Approval]) -> Table:
+    rows = [
+        [
+            f"{each['name']}\n{other_way(each)}".strip(),
+            each["granted_by"],
+            capitalized(listed([r.lower() for r in each["reasons"]])),
+            each["citation"],
+        ]
+        for each in approvals
+    ]
+    return Table(title="Approvals", columns=["Approval", "From", "For", "Section"], rows=rows)
+
+
+def findings_table(approvals: Sequence[Approval]) -> Table:
+    rows = [
+        [a["name"], each["text"], each["citation"]] for a in approvals for each in a["findings"]
+    ]
+    return Table(title="What must be found", columns=["Approval", "Finding", "Section"], rows=rows)
+
+
+def _listed(title: str, heading: str, items: Sequence[Condition]) -> Table:
+    return Table(
+        title=title, columns=[heading, "Section"], rows=[[e["text"], e["citation"]] for e in items]
+    )
+
+
+def _check(verdict: Verdict) -> Check:
+    fields = asdict(verdict) | {"missing": list(verdict.missing)}
+    del fields["relief"]
+    return Check(**fields)  # type: ignore[typeddict-item]

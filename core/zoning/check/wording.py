@@ -1,0 +1,157 @@
+"""The sentences that open a check, written from its verdicts."""
+
+from collections.abc import Sequence
+
+from ...results import Approval
+from ...sheet import slot_name
+from ..districts import District
+from ..figures import capitalized, counted, listed
+from ..slots import slots
+from ..uses.outcome import UseVerdict
+from ..uses.table import use_named
+from ..verdicts import Verdict
+from .analysis import Analysis
+from .limits import rule_of
+
+BOARD = "a special use permit from the Board of Zoning Appeals"
+MOST_NAMED = 3
+ASKING = {
+    "existing.vacant_months": "How many months has the building been out of use? Say 0 if it is in use.",
+    "people": "How many people will it serve at once?",
+    "rooms": "How many guest rooms will it have?",
+    "units": "How many dwelling units will the building have?",
+    "beds": "How many residents will it have?",
+    "seats": "How many people will it seat?",
+    "barrels": "How many barrels will it brew a year?",
+}
+
+
+def headline(analysis: Analysis) -> str:
+    """Whether the plan complies, and if not, why. It never reads as a full pass."""
+    district, failures = analysis.district, analysis.having("fail")
+    uses = [use_sentence(each, district) for each in analysis.uses if each.outcome != "by_right"]
+    if failures:
+        names = list(dict.fromkeys(each.title.lower() for each in failures))
+        fails = f"The plan fails {counted(len(names), 'standard')} in {district}: {_some(names)}."
+        fails = f"{verdict_sentence(failures[0], district)}" if len(failures) == 1 else fails
+        if analysis.use_outcome in ("prohibited", "special"):
+            return " ".join([*uses, fails])
+        return " ".join(
+            [f"The plan does not comply. {fails}" if len(failures) == 1 else fails, *uses]
+        )
+    passes, unknown = analysis.having("pass"), analysis.having("unknown")
+    if not uses and analysis.uses:
+        is_one = len(analysis.uses) == 1
+        uses = [
+            use_sentence(analysis.uses[0], district)
+            if is_one
+            else f"Each use is allowed by right in {district}."
+        ]
+    if len(analysis.verdicts) == 1 and analysis.verdicts[0].has_a_figure and not uses:
+        return f"{verdict_sentence(analysis.verdicts[0], district)} {_rest(analysis, [])}".strip()
+    where = "" if uses else f" in {district}"
+    met = f"The plan meets the {counted(len(passes), 'standard')} that could be checked{where}."
+    none = "" if uses and not unknown else f"No standard could be checked{where}."
+    return " ".join(filter(None, [*uses, met if passes else none, _rest(analysis, unknown)]))
+
+
+def _rest(analysis: Analysis, unknown: Sequence[Verdict]) -> str:
+    parts = []
+    if unknown:
+        parts.append(
+            f"{_some([e.title.lower() for e in unknown])} cannot be judged from these facts"
+        )
+    if analysis.unchecked:
+        count = len(analysis.unchecked)
+        parts.append(
+            f"{counted(count, 'other rule')} {'was' if count == 1 else 'were'} not checked"
+        )
+    return f"This is not a full pass: {', and '.join(parts)}." if parts else ""
+
+
+def verdict_sentence(verdict: Verdict, district: District) -> str:
+    verb = {"pass": "passes", "fail": "fails", "unknown": "cannot be judged yet"}.get(
+        verdict.status
+    )
+    if verb is None:
+        return f"The rule on {verdict.title.lower()} does not apply here. {verdict.note}".strip()
+    figures = f"{verdict.proposed} is proposed, and the rule is {verdict.required}"
+    asked = (
+        question_for(verdict.missing[0])
+        if verdict.missing
+        else verdict.note * (verdict.status == "unknown")
+    )
+    return f"{verdict.title} {verb} in {district}: {figures}. {verdict.cure or asked}".strip()
+
+
+def use_sentence(verdict: UseVerdict, district: District) -> str:
+    name, lapse = capitalized(use_named(verdict.use).spoken), rule_of("lapse")
+    if verdict.letter is None:
+        return f"The use table for {district} has no row for {use_named(verdict.use).label}."
+    if verdict.continuing in ("may", "might"):
+        verb = "may go on" if verdict.continuing == "may" else "may be able to go on"
+        asked = question_for(verdict.ask_first) if verdict.ask_first else ""
+        return (
+            f"{name} {verb} in {district} as a nonconforming use. {lapse['text']} {asked}".strip()
+        )
+    if verdict.outcome == "by_right":
+        why = ", as it meets the conditions of a limited use" * (verdict.letter == "limited")
+        return f"{name} is allowed by right in {district}{why}."
+    if verdict.outcome == "depends":
+        asked = question_for(verdict.missing[0])
+        return f"{name} is a limited use in {district}, and the answer depends on its conditions. {asked}"
+    sentence = (
+        f"{name} is prohibited in {district}"
+        if verdict.outcome == "prohibited"
+        else f"{name} needs {BOARD} in {district}"
+    )
+    if unmet := verdict.unmet:
+        bar = (
+            "the board cannot grant it a permit unless"
+            if unmet[0].status == "special"
+            else "it misses this condition:"
+        )
+        sentence += f", because {bar} {_continued(unmet[0].text)}"
+    lapsed = f" The old use lapsed after {lapse['months']} months." * (
+        verdict.continuing == "lapsed"
+    )
+    still = (
+        f" It could still be prohibited. {question_for(verdict.missing[0])}" if verdict.open else ""
+    )
+    return f"{sentence.removesuffix('.')}.{lapsed}{still}"
+
+
+def approvals_sentence(approvals: Sequence[Approval], analysis: Analysis) -> str:
+    by_whom: dict[str, list[str]] = {}
+    for each in approvals:
+        name = each["name"].lower()
+        by_whom.setdefault(each["granted_by"], []).append(
+            name if name.startswith("leave") else f"a {name}"
+        )
+    parts = [f"{listed(names)} from the {whom}" for whom, names in by_whom.items()]
+    needs = (
+        f"needs {', and then '.join(parts)}" if parts else "needs no variance or special use permit"
+    )
+    is_open = analysis.use_outcome == "depends" or analysis.having("unknown")
+    more = " Facts still missing could add to that." if is_open else ""
+    return f"On these facts the plan {needs}.{more}"
+
+
+def question_for(path: str) -> str:
+    slot = slots().get(slot_name(path))
+    if slot is None:
+        return "What was the building last used for?"
+    asked = ASKING.get(path) or ASKING.get(path.rpartition(".")[2])
+    if asked or slot.label.endswith("?"):
+        return asked or slot.label
+    return f"Give this on the sheet to settle it: {slot.label.lower()}."
+
+
+def _continued(sentence: str) -> str:
+    return sentence[0].lower() + sentence[1:]
+
+
+def _some(names: Sequence[str]) -> str:
+    if len(names) > MOST_NAMED + 1:
+        return f"{', '.join(names[:MOST_NAMED])} and {len(names) - MOST_NAMED} more"
+    return listed(names)
