@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from .outline import lineage, opens_list, sentence_spans
+from ..text.sentences import sentences
+from .outline import lineage, opens_list
 from .passage import Passage
 from .words import term_set
 
@@ -68,7 +69,7 @@ def _best_run(unit: Sequence[Passage], focus: Focus) -> tuple[int, int]:
 
 def best_sentences(text: str, focus: Focus, longest: int) -> str:
     """The run of whole sentences, within `longest`, that holds most of the focus."""
-    spans = list(sentence_spans(text))
+    spans = [(each.start, each.end) for each in sentences(text)]
     found = [term_set(text[start:end]) & focus.keys() for start, end in spans]
     best, chosen = -1.0, (0, len(text))
     for first, (start, end) in enumerate(spans):

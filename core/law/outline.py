@@ -1,16 +1,14 @@
-"""How passages hang together: a unit's ancestors, its lead-in, and its sentences."""
+"""How passages hang together: a unit's ancestors and its lead-in."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from ..text.sentences import sentences
 from .citation import Citation
 from .passage import Passage
 
 WINDOW = 700  # characters; about what the sentence model reads well
 LONGEST_LEAD_IN = 160  # characters
-# Not after "s.", "ft." or "U.S.C.", which the next word's case cannot tell from a full stop.
-_SENTENCE_END = re.compile(r"(?<=[a-z0-9)”\"]{3}[.;?])\s+(?=[A-Z(“\"])|\n")
 
 
 def standard(citation: str) -> Citation | None:
@@ -38,20 +36,11 @@ def opens_list(text: str) -> bool:
     return text.rstrip().endswith((":", "—", "--", "-"))
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    start = 0
-    for gap in _SENTENCE_END.finditer(text):
-        if gap.start() > start:
-            yield start, gap.start()
-        start = gap.end()
-    if start < len(text):
-        yield start, len(text)
-
-
 def windows(text: str) -> Iterator[str]:
     """The text in runs of whole sentences, each short enough for one vector."""
     start = end = 0
-    for opening, close in sentence_spans(text):
+    for sentence in sentences(text):
+        opening, close = sentence.start, sentence.end
         if close - start > WINDOW and end > start:
             yield text[start:end]
             start = opening

@@ -11,8 +11,8 @@ import Stemmer
 
 from ..briefing import Domain
 from ..settings import DATA
+from ..text.tokens import tokens, words
 
-_WORD = re.compile(r"[^\W_]+(?:[.,'’][^\W_]+)*")
 _NEGATED_ACRONYM = re.compile(r"(?:\b[Nn]on-?|(?:\bnot|n['’]t) (?:authorized )?under )[A-Z]{2,}\b")
 _HEAD = re.compile(
     r"(?i)\b(?:(?:what|which)(?:['’]?s| is| are)?(?: the)?|how m(?:any|uch)(?: is| are)?"
@@ -56,13 +56,6 @@ class Wording:
     def expanded(self) -> str:
         meanings = ", ".join(meanings[0] for meanings in self.glossed.values())
         return f"{self.text} ({meanings})" if meanings else self.text
-
-
-def words(text: str) -> list[str]:
-    return [
-        word if word.isalnum() else word.removesuffix("'s").replace("'", "").replace(",", "")
-        for word in _WORD.findall(text.lower().replace("’", "'"))
-    ]
 
 
 def terms(text: str) -> list[str]:
@@ -110,7 +103,7 @@ def read_wording(text: str, domain: Domain) -> Wording:
 
 def _shouted(text: str, domain: Domain) -> set[str]:
     """Acronyms such as ITS, which only their capitals tell from a common word."""
-    capitals = () if text.isupper() else re.findall(r"\b[A-Z]{2,}\b", text)
+    capitals = () if text.isupper() else (each.text for each in tokens(text) if each.text.isupper())
     return {word for word in capitals if (word,) in _glossary(domain)}
 
 

@@ -9,7 +9,7 @@ from core.law.authorities import authorities
 from core.law.citation import find_citations
 from core.law.outline import section_of, standard
 from core.law.summaries import bundled_summaries
-from core.law.words import words
+from core.text.tokens import words
 
 DOMAINS = ("zoning", "nepa")
 LONGEST_SHARED_RUN = 12  # words

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 from ...briefing import Domain, Finding, Reference
+from ...text.sentences import sentences
 from ..authorities import authorities
 from ..citation import find_citations
 from ..excerpts import best_sentences
 from ..library import Library
-from ..outline import sentence_spans
 from ..references import cite, distinct
 from ..summaries import Summary
 from ..words import Wording, term_set
@@ -125,10 +125,10 @@ class Enquiry:
                 references = self._with_law_named(references, summary)
         else:
             focus = dict.fromkeys((each.term for each in wording.concepts), 1.0)
-            sentences = first.excerpt
-            if len(sentences) > LONGEST_QUOTED and not re.search("[:—]", sentences):
-                sentences = best_sentences(sentences, focus, LONGEST_QUOTED)
-            answer = f"{first.id} says: “{' '.join(sentences.split())}”"
+            quoted = first.excerpt
+            if len(quoted) > LONGEST_QUOTED and not re.search("[:—]", quoted):
+                quoted = best_sentences(quoted, focus, LONGEST_QUOTED)
+            answer = f"{first.id} says: “{' '.join(quoted.split())}”"
         if first.kind == "quotation":
             self.steps.append(f"Quoted {first.id} from the official text.")
         if (authority := authorities().covering(first.id)) and authority.warn:
@@ -162,8 +162,8 @@ class Enquiry:
             (wording.coverage(term_set(sentence), rarity), passage.citation, sentence)
             for passage in self.holdings.text_of(summary.citation)
             if not passage.table and authorities().text_status(passage.citation) == "in_force"
-            for start, end in sentence_spans(passage.text)
-            if len(sentence := passage.text[start:end]) <= LONGEST_QUOTED
+            for span in sentences(passage.text)
+            if len(sentence := passage.text[span.start : span.end]) <= LONGEST_QUOTED
             and any(kind.given.search(sentence) for kind in kinds)
         ]
         share, citation, best = max(giving, key=lambda each: each[0], default=(0.0, "", ""))
