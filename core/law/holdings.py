@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from .outline import lineage
+from .outline import lineage, section_of
 from .passage import Passage
+from .statements import Statement, passage_statements
 from .stored_documents import Shelved
 from .summaries import Summary
 from .words import term_set
@@ -24,6 +25,7 @@ class Holdings:
         for number, passage in enumerate(self.passages):
             for unit in lineage(passage.citation):
                 self._under[unit].append(number)
+        self._statements: dict[int, list[Statement]] = {}
         self._summary: dict[str, Summary] = {}
         self._summaries_under: dict[str, list[Summary]] = defaultdict(list)
         for summary in summaries:
@@ -64,6 +66,12 @@ class Holdings:
     def text_of(self, citation: str) -> list[Passage]:
         """The unit's passages and those of all under it, in reading order."""
         return [self.passages[number] for number in self._under.get(citation, ())]
+
+    def statements(self, passage: Passage) -> list[Statement]:
+        if id(passage) not in self._statements:
+            section = self.text_of(section_of(passage.citation))
+            self._statements[id(passage)] = passage_statements(passage, section)
+        return self._statements[id(passage)]
 
     def document_of(self, citation: str) -> Shelved | None:
         return self._holder[self._under[citation][0]] if self.holds(citation) else None

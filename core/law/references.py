@@ -7,6 +7,7 @@ from .authorities import authorities
 from .excerpts import Excerpt, Focus, excerpt
 from .holdings import Holdings
 from .outline import lineage, standard
+from .passage import Passage
 from .search.ranking import Hit
 from .summaries import Summary
 from .words import term_set
@@ -70,19 +71,28 @@ def _identity(citation: str, status: LawStatus) -> dict[str, str]:
 def cite(hit: Hit, holdings: Holdings, focus: Focus, relevance: float) -> Reference:
     """A search hit, quoted where its text is held and cited to the narrowest unit quoted."""
     summary, passage = hit.summary, hit.passage
-    if summary and not holdings.can_quote(summary):
-        return paraphrase(summary, relevance)
-    if summary and (hit.summary_answers or not passage):
-        # The quotation must bear out the summary as well as meet the question.
-        said = term_set(summary.text)
-        asked = {term: weight * (1 if term in said else UNSAID) for term, weight in focus.items()}
-        both = dict.fromkeys(said, SUMMARY_WORD) | asked
-        quoted = excerpt(holdings.text_of(hit.citation), both)
-        return quotation(quoted.citation, quoted, relevance, summary.title)
-    unit = holdings.text_of(hit.citation)
+    if summary and (hit.summary_answers or not passage or not holdings.can_quote(summary)):
+        return cite_summary(summary, holdings, focus, relevance)
     if passage:
-        units = (holdings.text_of(wider) for wider in reversed(lineage(passage.citation)[:3]))
-        unit = next((each for each in units if len(each) <= NEAR), [passage])
+        return cite_passage(passage, holdings, focus, relevance)
+    quoted = excerpt(holdings.text_of(hit.citation), focus)
+    return quotation(quoted.citation, quoted, relevance)
+
+
+def cite_summary(summary: Summary, holdings: Holdings, focus: Focus, relevance: float) -> Reference:
+    if not holdings.can_quote(summary):
+        return paraphrase(summary, relevance)
+    # The quotation must bear out the summary as well as meet the question.
+    said = term_set(summary.text)
+    asked = {term: weight * (1 if term in said else UNSAID) for term, weight in focus.items()}
+    both = dict.fromkeys(said, SUMMARY_WORD) | asked
+    quoted = excerpt(holdings.text_of(summary.citation), both)
+    return quotation(quoted.citation, quoted, relevance, summary.title)
+
+
+def cite_passage(passage: Passage, holdings: Holdings, focus: Focus, relevance: float) -> Reference:
+    units = (holdings.text_of(wider) for wider in reversed(lineage(passage.citation)[:3]))
+    unit = next((each for each in units if len(each) <= NEAR), [passage])
     quoted = excerpt(unit, focus, passage)
     return quotation(quoted.citation, quoted, relevance)
 

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from itertools import takewhile
 
@@ -11,7 +11,9 @@ import Stemmer
 
 from ..briefing import Domain
 from ..settings import DATA
-from ..text.tokens import tokens, words
+from ..text.quantities import find_quantities
+from ..text.tokens import blank, tokens, words
+from .asking import asking_part
 
 _NEGATED_ACRONYM = re.compile(r"(?:\b[Nn]on-?|(?:\bnot|n['’]t) (?:authorized )?under )[A-Z]{2,}\b")
 _HEAD = re.compile(
@@ -20,6 +22,7 @@ _HEAD = re.compile(
 )
 LONGEST_HEAD = 3
 LONGEST_PHRASE = 4
+STORY = 0.4  # the weight of a word that is only in the story, beside one that is asked
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Concept:
 
     term: str
     alternatives: tuple[tuple[str, ...], ...] = ()
+    weight: float = 1.0
 
     def found_in(self, present: frozenset[str]) -> bool:
         return self.term in present or any(present.issuperset(each) for each in self.alternatives)
@@ -36,19 +40,27 @@ class Concept:
 @dataclass(frozen=True)
 class Wording:
     text: str
+    asking: str  # the sentences of it that ask
     concepts: tuple[Concept, ...]
     glossed: dict[str, list[str]]  # the glossary entries that applied
 
     def coverage(self, present: frozenset[str], rarity: Callable[[str], float]) -> float:
         """The share of the question's words that a text holds, the rare ones counting most."""
-        total = sum(rarity(each.term) for each in self.concepts)
-        found = sum(rarity(each.term) for each in self.concepts if each.found_in(present))
+        total = found = 0.0
+        for each in self.concepts:
+            worth = each.weight * rarity(each.term)
+            total += worth
+            found += worth * each.found_in(present)
         return found / total if total else 0.0
+
+    @cached_property
+    def asked(self) -> tuple[Concept, ...]:
+        return tuple(each for each in self.concepts if each.weight == 1)
 
     @cached_property
     def head(self) -> list[str]:
         """The terms that name the thing asked for: "wind load" in "What wind load must...?"."""
-        after = words(self.text[found.end() :]) if (found := _HEAD.search(self.text)) else []
+        after = words(self.asking[at.end() :]) if (at := _HEAD.search(self.asking)) else []
         phrase = takewhile(lambda word: word not in _empty_words(), after[:LONGEST_HEAD])
         return [term for term in map(stem, phrase) if term not in _abstract_terms()]
 
@@ -80,6 +92,20 @@ def stem(word: str) -> str:
 def read_wording(text: str, domain: Domain) -> Wording:
     # Neither search understands "non-HFRA", which would find HFRA first.
     text = _NEGATED_ACRONYM.sub("", text)
+    asking = asking_part(text)
+    asked, glossed = _concepts(asking, domain)
+    if asking == text or not asked:  # "Is that OK?" leaves it all to the story
+        concepts, glossed = _concepts(text, domain)
+        return Wording(text, text, tuple(concepts.values()), glossed)
+    # A project's own "2,750 acres" says nothing about which rule is meant.
+    told = blank(text, [each for each in find_quantities(text) if each.unit])
+    story, also = _concepts(told, domain)
+    rest = (replace(each, weight=STORY) for term, each in story.items() if term not in asked)
+    return Wording(text, asking, (*asked.values(), *rest), glossed | also)
+
+
+def _concepts(text: str, domain: Domain) -> tuple[dict[str, Concept], dict[str, list[str]]]:
+    """The text's concepts by term, and the glossary entries that applied."""
     said = words(text)
     shouted = _shouted(text, domain)
     keys = [word.upper() if word.upper() in shouted else stem(word) for word in said]
@@ -98,7 +124,7 @@ def read_wording(text: str, domain: Domain) -> Wording:
         if meanings:
             glossed[phrase] = meanings
         at = end
-    return Wording(text, tuple(concepts.values()), glossed)
+    return concepts, glossed
 
 
 def _shouted(text: str, domain: Domain) -> set[str]:

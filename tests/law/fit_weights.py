@@ -3,87 +3,141 @@
 SITECITE_HOME must hold the official text. Each question is also put to an empty library.
 """
 
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from scipy.optimize import minimize
+from sklearn.linear_model import LogisticRegression
 
 from core.law.embedding import load_embedder
 from core.law.library import DOMAINS, Library
 from core.law.search import judging
-from core.law.search.features import signs
 from core.law.search.index import Index
+from core.law.search.opening import opening, rate, seconds
+from core.law.search.phrasing import opening_text
 from core.law.search.question import read_question
 from core.law.search.ranking import rank
 from core.law.search.scope import Circumstances, mismatch
-from core.settings import PROJECT_ROOT, Settings
+from core.settings import Settings
 from core.shelf import Shelf
-from tests.bench.accuracy import is_under, read_cases
+from tests.law.cases import Case, law_cases
 
-LEADS = ["score", "meaning", "missing_words", "wrong_kind", "definition"]
-LEADS += ["in_setting", "special_setting"]
-ANSWERS = ["base", "strength", "meaning", "coverage", "in_title", "missing_head", "lacks_kind"]
-ANSWERS += ["pointed", "neighbour", "length"]
-RIGHT = ["base", "odds", "margin", "length"]
-SHRINK = 1.0  # the pull towards zero on each weight, in units of its sign's spread
+FILES = {
+    "tuning": (
+        "lookups-zoning",
+        "lookups-nepa",
+        "reading/development-law",
+        "reading/development-zoning",
+    ),
+    # Only the confidence is fitted to these, so that it sees questions that nothing was tuned to.
+    "calibration": ("reading/calibration-law",),
+}
+LEADS = """score meaning in_title in_section missing_words definition in_setting special_setting
+quoted opens_summary opens_paragraph near_asking near_message quoted_near holds_asked
+holds_with_caption holds_story holds_telling holds_telling_story holds_pairs holds_head gives_kind
+wordiness""".split()
+FOLLOWS = "likelihood same_source comes_next same_provision other_voice overlap quoted".split()
+ANSWERS = """strength meaning coverage in_title missing_head missing_words lacks_kind pointed
+neighbour length story holds_with_caption""".split()
+RIGHT = """answerable opening_share provision_share section_share best_holds near_message
+missing_head wrong_kind story no_text""".split()
+SHRINK = 3.0  # the pull towards zero on each weight, in units of its feature's spread
 
 
-def searched(homes, settings, embedder):
-    """For each question that is judged: its right sections, and its contenders with their signs."""
-    for library, domain in ((Library(Shelf(h), settings), d) for h in homes for d in DOMAINS):
+@dataclass
+class Searched:
+    case: Case
+    group: str
+    field: list  # each option, with its features
+
+    def is_right(self, chosen):
+        said = opening_text([each.statement for each in chosen])
+        return self.case.is_cited_by(each.citation for each in chosen) and self.case.is_said_by(said)
+
+
+def searched(library, embedder):
+    """Each question that the models judge, with the sentences that could answer it."""
+    for domain in DOMAINS:
         holdings = library.holdings(domain)
         index = Index(domain, holdings, embedder)
-        for case in read_cases(PROJECT_ROOT / "tests" / "cases" / f"lookups-{domain}.jsonl"):
-            text = case["question"]
-            asked = read_question(text, domain, holdings)
-            ranking = rank(index, holdings, asked.wording, Circumstances(text))
-            if asked.cited or not (ranking.current and asked.wording.concepts):
-                continue
-            if not mismatch(text, ranking.current[0].matched_text, domain):
-                field = [(hit, signs(hit, ranking, index)) for hit in judging.contenders(ranking)]
-                yield case["expect"].get("sections", []), field
+        for group, names in FILES.items():
+            for case in (each for each in law_cases(*names) if each.domain == domain):
+                asked = read_question(case.question, domain, holdings)
+                if asked.cited:
+                    continue
+                ranking = rank(index, holdings, asked.wording, Circumstances(case.question))
+                field = judging.measured_options(ranking, index, holdings)
+                if field and not mismatch(asked.wording, field[0][0].hit.matched_text, domain):
+                    yield Searched(case, group, field)
 
 
-def is_right(hit, sections):
-    quoted = hit.passage if not hit.summary_answers else None
-    return is_under((quoted or hit).citation, sections)
+def table(rows, names):
+    return np.array([[each[name] for name in names] for each in rows], dtype=float)
 
 
-def fit(choices, names):
-    """Softmax regression by Newton's method. A choice is a list of (signs, whether right)."""
-    rows = [np.array([[each.get(n, 0.0) for n in names] for each, _ in c]) for c in choices]
-    pull = np.diag(SHRINK * np.vstack([each for each in np.vstack(rows) if each.any()]).var(axis=0))
-    weights = np.zeros(len(names))
-    for _ in range(15):
-        slope, curve = -pull @ weights, pull + 1e-6 * np.eye(len(names))
-        for row, choice in zip(rows, choices, strict=True):
-            shares = np.exp(row @ weights - (row @ weights).max())
-            shares /= shares.sum()
-            wanted = shares * [right for _, right in choice]
-            slope += (wanted / wanted.sum() - shares) @ row
-            centred = row - shares @ row
-            curve += (centred.T * shares) @ centred
-        weights += np.linalg.solve(curve, slope)
+def fit_choice(choices, names):
+    """Softmax regression. A choice lists (features, whether right), and any right one will do."""
+    choices = [each for each in choices if any(right for _, right in each)]
+    rows = table([found for each in choices for found, _ in each], names)
+    right = np.array([right for each in choices for _, right in each])
+    owner = np.repeat(np.arange(len(choices)), [len(each) for each in choices])
+    spread = rows.std(axis=0) + 1e-9
+    rows = (rows - rows.mean(axis=0)) / spread
+
+    def loss(weights):
+        odds = np.exp(rows @ weights)
+        every, good = np.bincount(owner, odds), np.bincount(owner, odds * right)
+        slope = (odds / every[owner] - odds * right / good[owner]) @ rows
+        return np.log(every / good).sum() + SHRINK * weights @ weights / 2, slope + SHRINK * weights
+
+    weights = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x / spread
     return dict(zip(names, weights.round(2).tolist(), strict=True))
 
 
-def yes_or_no(found, label):
-    return [(found, label), ({}, not label)]
+def fit_chance(marked, names):
+    """Logistic regression on (features, whether so)."""
+    rows = table([found for found, _ in marked], names)
+    centre, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-9
+    model = LogisticRegression().fit((rows - centre) / spread, [label for _, label in marked])
+    weights = model.coef_[0] / spread
+    base = float(model.intercept_[0] - weights @ centre)
+    return {"base": round(base, 2)} | dict(zip(names, weights.round(2).tolist(), strict=True))
+
+
+def fit_opening(questions):
+    leads = fit_choice([[(f, q.is_right([o])) for o, f in q.field] for q in questions], LEADS)
+    pairs = []
+    for each in questions:
+        rated = rate(each.field, leads)
+        if not each.is_right([first := rated[0].option]):
+            pairs.append([(f, each.is_right([first, o])) for o, f in seconds(rated)])
+    return leads, fit_choice(pairs, FOLLOWS)
+
+
+def outcomes(questions, leads, follows, answers):
+    """For each question that would be answered: its doubts, and whether the opening is right."""
+    for each in questions:
+        rated = rate(each.field, leads)
+        # Without patterns, nothing says whether the sentence is right as well as the provision.
+        marked = each.case.patterns or not each.case.sections
+        if marked and judging.answer_odds(rated, answers) >= judging.DECLINE_BELOW:
+            chosen = opening(rated, follows)
+            found = judging.doubts(rated, chosen, answers)
+            yield found | {"familiar": each.group == "tuning"}, each.is_right(chosen)
 
 
 def fit_all(questions):
-    choices = [
-        [(found, is_right(hit, right)) for hit, found in field] for right, field in questions
-    ]
-    leads = fit([each for each in choices if any(right for _, right in each)], LEADS)
-    led = [(sections, *judging.choose_lead(field, leads)) for sections, field in questions]
-    answers = fit([yes_or_no(found, bool(sections)) for sections, _, found, _ in led], ANSWERS)
-    shown = [
-        yes_or_no(judging.doubts(found, margin, answers), is_right(hits[0], sections))
-        for sections, hits, found, margin in led
-        if judging.weigh(found, answers) >= judging.DECLINE_BELOW
-    ]
-    return {"leads": leads, "answers": answers, "right": fit(shown, RIGHT)}
+    tuning = [each for each in questions if each.group != "calibration"]
+    leads, follows = fit_opening(tuning)
+    answers = fit_chance(
+        [(rate(q.field, leads)[0].features, bool(q.case.sections)) for q in tuning], ANSWERS
+    )
+    right = fit_chance(list(outcomes(questions, leads, follows, answers)), [*RIGHT, "familiar"])
+    # The summaries were written with the tuning questions in view. A real one gets no such credit.
+    del right["familiar"]
+    return {"leads": leads, "follows": follows, "answers": answers, "right": right}
 
 
 def main():
@@ -93,11 +147,12 @@ def main():
         raise SystemExit("Fitting needs the embedding model and an imported library.")
     lines = [
         "format = 1",
-        "# Written by tests/law/fit_weights.py. core/law/signs.py has the signs.",
+        "# Written by tests/law/fit_weights.py. The features are in core/law/search/features.py.",
     ]
     with TemporaryDirectory() as empty:
+        libraries = [Library(Shelf(home), settings) for home in (settings.home, Path(empty))]
         for mode, embedder in modes.items():
-            questions = list(searched((settings.home, Path(empty)), settings, embedder))
+            questions = [each for library in libraries for each in searched(library, embedder)]
             for model, weights in fit_all(questions).items():
                 lines += [f"\n[{mode}.{model}]", *(f"{n} = {w}" for n, w in weights.items())]
     judging.WEIGHTS_FILE.write_text("\n".join(lines) + "\n", encoding="utf-8")

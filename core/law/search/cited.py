@@ -10,12 +10,14 @@ from ..references import distinct, paraphrase
 from ..resolution import Resolution
 from ..words import Wording
 from .enquiry import MOST_REFERENCES, Enquiry
+from .judging import judge
 from .question import Question
 from .ranking import Hit
 from .scope import is_under, mismatch
 
 WORTH_LEADING = 0.2  # how far a hit inside the named unit may trail the best one outside it
 ON_TOPIC = 0.4  # the least strength at which one paragraph answers for the whole unit
+OFF_TOPIC = 0.5  # the trust in a whole unit as the answer to words that none of it matches
 WIDER = 0.35  # relevance of a wider unit's summary, when the named one cannot be checked
 
 
@@ -76,17 +78,23 @@ def _read(enquiry: Enquiry, unit: str, wording: Wording, within: tuple[str, ...]
     outside = [hit for hit in ranking.current if not is_under(hit.citation, unit)]
     if inside and inside[0].score >= ranking.current[0].score - WORTH_LEADING:
         best = inside[0]
-        if reason := mismatch(wording.text, best.matched_text, enquiry.domain):
+        if reason := mismatch(wording, best.matched_text, enquiry.domain):
             return enquiry.decline(reason)
-        if best.strength >= ON_TOPIC:
-            hits = inside[:3] + (outside if within else [_demoted(hit) for hit in outside])
-            return enquiry.answer(hits, wording, max(best.relevance, 0.85))
+        index = enquiry.library.index(enquiry.domain)
+        named = judge(replace(ranking, current=inside), index, enquiry.holdings, enquiry.domain)
+        if best.strength >= ON_TOPIC and named.opening:
+            hits = named.hits[:3] + (outside if within else [_demoted(hit) for hit in outside])
+            relevance = max(best.relevance, 0.85)
+            return enquiry.answer(replace(named, hits=hits, relevance=relevance), wording)
     if verdict.answers and within:
-        finding = enquiry.answer(verdict.hits, wording, verdict.relevance)
+        finding = enquiry.answer(verdict, wording)
         successor = enquiry.library.reference(unit, relevance=0.5, focus=wording.text)
         finding.references = _joined(finding.references[:3], [successor] if successor else [])
         return finding
     whole = _whole(enquiry, unit, wording)
+    if whole.references:
+        whole.understanding = OFF_TOPIC
+        enquiry.notices.append(f"No one part of {unit} matches the rest of the question.")
     if whole.references and verdict.answers:
         elsewhere = enquiry.cite(verdict.hits, wording, verdict.relevance)
         whole.references = _joined(whole.references[:3], elsewhere[:2])

@@ -3,32 +3,30 @@
 import re
 from collections.abc import Sequence
 
-from ...briefing import Domain, Finding, Reference
-from ...text.sentences import sentences
+from ...briefing import LOW_CONFIDENCE, Domain, Finding, Reference
 from ..authorities import authorities
 from ..citation import find_citations
 from ..excerpts import best_sentences
 from ..library import Library
-from ..references import cite, distinct
+from ..passage import Passage
+from ..references import cite, cite_passage, cite_summary, distinct
+from ..statements import Statement, summary_statements
 from ..summaries import Summary
-from ..words import Wording, term_set
-from .judging import DOUBTFUL, Verdict, judge
+from ..words import Wording
+from .judging import Verdict, judge
+from .phrasing import choice_notice, opening_text, read_actions, rest_of
 from .ranking import Hit, Ranking, rank
-from .scope import Circumstances, asks_for, scope
+from .scope import Circumstances, scope
 
 MOST_REFERENCES = 5
 SUPPORTING = 0.62  # of the best hit's score; anything weaker is not worth citing
 SOUND = 0.48  # a score worth citing however good the best is
 CLOSE = 0.85  # of the best hit's score; such a summary is shown under the answer
-RARE = 4.0  # the rarity of a word found in about one summary in fifty
-TO_THE_POINT = 0.3  # of the question's key words, in a sentence quoted for its figure
-LONGEST_QUOTED, SENTENCE = 600, 250  # characters
-NEAREST = "This may not answer your question. The nearest provision found:"
+LONGEST_QUOTED = 600  # characters
 KEYWORD_ONLY = (
     "Search is by keyword only, because the embedding model could not be loaded. "
     "It downloads by itself when there is a network."
 )
-_FIGURE = re.compile(r"(?<= )\d+(?:\.\d+)?(?= [a-z]|%)")
 
 
 class Enquiry:
@@ -44,7 +42,7 @@ class Enquiry:
         ranking = rank(index, self.holdings, wording, self.site)
         if within:
             ranking.current[:] = [h for h in ranking.current if h.citation.startswith(within)]
-        verdict = judge(ranking, index, self.domain)
+        verdict = judge(ranking, index, self.holdings, self.domain)
         if wording.glossed:
             glosses = (f"“{said}” as “{meant[0]}”" for said, meant in wording.glossed.items())
             self.steps.append(f"Also searched for {', '.join(glosses)}.")
@@ -79,29 +77,43 @@ class Enquiry:
         unverified = hit.summary is not None and hit.summary.unverified
         return hit.score >= SUPPORTING * best or (hit.score >= SOUND and not unverified)
 
-    def answer(self, hits: list[Hit], wording: Wording, relevance: float) -> Finding:
-        best = hits[0]
+    def answer(self, verdict: Verdict, wording: Wording) -> Finding:
+        best, chance = verdict.hits[0], verdict.chance
         if setting := self.site.unconfirmed(best.citation):
             self.notices.append(
                 f"This provision is for {setting.name}, and may not apply elsewhere."
             )
         if self.site.excludes(best.citation):
-            relevance /= 3
-        references = self.cite(hits, wording, relevance)
+            chance /= 3
+        references = self._behind(verdict, wording)
         cited = [reference.id for reference in references]
         close = (
             hit.summary
-            for hit in hits[:MOST_REFERENCES]
+            for hit in verdict.hits[1:MOST_REFERENCES]
             if hit.score >= CLOSE * best.score
-            and (hit is not best or not best.summary_answers)
             and not self.site.excludes(hit.citation)
             and any(each.startswith(hit.citation) for each in cited)
         )
-        summary = best.summary if best.summary_answers else None
-        finding = self.write_up(references, summary, wording, list(close)[:2])
-        if relevance < DOUBTFUL:
-            finding.summary = f"{NEAREST} {finding.summary}"
+        said = [each.statement for each in verdict.opening]
+        finding = self._finding(said, best.summary, references, list(close)[:2])
+        finding.understanding = chance
+        if chance < LOW_CONFIDENCE:
+            likeliest = [hit for hit in verdict.hits if not self.site.excludes(hit.citation)]
+            self.notices.insert(0, choice_notice(likeliest or [best]))
+            finding.suggested_actions = read_actions(likeliest, self.domain)
         return finding
+
+    def _behind(self, verdict: Verdict, wording: Wording) -> list[Reference]:
+        """A reference for each sentence of the opening, then for the provisions near it."""
+        focus = self.library.index(self.domain).focus(wording)
+        own = (
+            cite_passage(source, self.holdings, focus, verdict.relevance)
+            if isinstance(source := each.statement.source, Passage)
+            else cite_summary(source, self.holdings, focus, verdict.relevance)
+            for each in verdict.opening
+        )
+        near = self.cite(verdict.hits, wording, verdict.relevance)
+        return distinct([*own, *near[1:]], MOST_REFERENCES)
 
     def write_up(
         self,
@@ -110,65 +122,52 @@ class Enquiry:
         wording: Wording,
         others: Sequence[Summary | None] = (),
     ) -> Finding:
-        """The answer first: the summary where one may be shown, else the supporting sentences."""
-        first, detail = references[0], []
+        """A unit read from its start: its summary where one may be shown, else its own words."""
         if summary and self.holdings.speaks_for(summary):
-            answer = summary.text
-            self.steps.append(f"Answered from the bundled summary of {summary.citation}.")
-            figure = self._figure_left_out(summary, wording) if asks_for(wording.text) else []
-            detail += figure or self._left_out(summary, first, wording)
-            if summary.unverified:
+            return self._finding(summary_statements(summary)[:2], summary, references, others)
+        first = references[0]
+        quoted = first.excerpt
+        if len(quoted) > LONGEST_QUOTED and not re.search("[:—]", quoted):
+            focus = {each.term: each.weight for each in wording.concepts}
+            quoted = best_sentences(quoted, focus, LONGEST_QUOTED)
+        whole = Statement(" ".join(quoted.split()), Passage(citation=first.id, text=quoted), 0)
+        return self._finding([whole], None, references, others)
+
+    def _finding(
+        self,
+        said: Sequence[Statement],
+        summary: Summary | None,
+        references: list[Reference],
+        others: Sequence[Summary | None],
+    ) -> Finding:
+        """`said` opens the answer. The rest of `summary`, and the `others`, go under it."""
+        used = dict.fromkeys(each.source for each in said if isinstance(each.source, Summary))
+        for each in used:
+            self.steps.append(f"Answered from the bundled summary of {each.citation}.")
+            if each.unverified:
                 self.notices.append(
-                    f"Unverified: the text of {summary.citation} is not in the library, so this "
-                    f"summary has not been checked against it. {summary.basis}".strip()
+                    f"Unverified: the text of {each.citation} is not in the library, so this "
+                    f"summary has not been checked against it. {each.basis}".strip()
                 )
-                references = self._with_law_named(references, summary)
-        else:
-            focus = dict.fromkeys((each.term for each in wording.concepts), 1.0)
-            quoted = first.excerpt
-            if len(quoted) > LONGEST_QUOTED and not re.search("[:—]", quoted):
-                quoted = best_sentences(quoted, focus, LONGEST_QUOTED)
-            answer = f"{first.id} says: “{' '.join(quoted.split())}”"
+                references = self._with_law_named(references, each)
+        first = references[0]
         if first.kind == "quotation":
             self.steps.append(f"Quoted {first.id} from the official text.")
         if (authority := authorities().covering(first.id)) and authority.warn:
             self.notices.append(authority.note)
+        own = [each for each in dict.fromkeys((summary, *used)) if each]
+        detail = [rest_of(each, said) for each in own if self.holdings.speaks_for(each)]
         related = [
             f"- {each.title} ({each.citation}{', unverified' * each.unverified}): {each.text}"
             for each in others
-            if each and self.holdings.speaks_for(each)
+            if each and each not in own and self.holdings.speaks_for(each)
         ]
         detail += ["Related provisions:", "\n".join(related)] if related else []
-        return Finding(summary=answer, detail="\n\n".join(detail), references=references)
-
-    def _left_out(self, summary: Summary, quoted: Reference, wording: Wording) -> list[str]:
-        """The official sentence on a point that was asked about and that the summary skips."""
-        if quoted.kind != "quotation" or not wording.concepts or " | " in quoted.excerpt:
-            return []
-        rarity = self.library.index(self.domain).rarity
-        said, printed = term_set(f"{summary.title} {summary.text}"), term_set(quoted.excerpt)
-        skipped = {
-            each.term: rarity(each.term)
-            for each in wording.concepts
-            if each.term in printed and not each.found_in(said) and rarity(each.term) > RARE
-        }
-        sentence = best_sentences(quoted.excerpt, skipped, SENTENCE)
-        return [_adds(quoted.id, sentence)] if skipped else []
-
-    def _figure_left_out(self, summary: Summary, wording: Wording) -> list[str]:
-        """The nearest official sentence with the kind of figure asked for, if the figure is new."""
-        kinds, rarity = asks_for(wording.text), self.library.index(self.domain).rarity
-        giving = [
-            (wording.coverage(term_set(sentence), rarity), passage.citation, sentence)
-            for passage in self.holdings.text_of(summary.citation)
-            if not passage.table and authorities().text_status(passage.citation) == "in_force"
-            for span in sentences(passage.text)
-            if len(sentence := passage.text[span.start : span.end]) <= LONGEST_QUOTED
-            and any(kind.given.search(sentence) for kind in kinds)
-        ]
-        share, citation, best = max(giving, key=lambda each: each[0], default=(0.0, "", ""))
-        new = set(_FIGURE.findall(best.replace(",", ""))) - term_set(summary.text)
-        return [_adds(citation, best)] if new and share >= TO_THE_POINT else []
+        return Finding(
+            summary=opening_text(said),
+            detail="\n\n".join(filter(None, detail)),
+            references=references,
+        )
 
     def _with_law_named(self, references: list[Reference], summary: Summary) -> list[Reference]:
         """Put next to an unverified summary any provision it names that can be checked."""
@@ -191,7 +190,3 @@ class Enquiry:
             outcome="not_found",
             relevance=0.0,
         )
-
-
-def _adds(citation: str, sentence: str) -> str:
-    return f"{citation} adds: “{' '.join(sentence.split())}”"

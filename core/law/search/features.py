@@ -1,26 +1,80 @@
-"""What can be measured for and against a provision as the answer to a question."""
+"""What can be measured for and against a sentence as the answer to a question."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 
-from ..words import term_set
+from ..outline import section_of
+from ..words import Concept, term_set, terms
+from .candidates import Option
 from .index import Index
 from .ranking import Hit, Ranking
 from .scope import asks_for, is_definition
 
-Signs = dict[str, float]
+Features = dict[str, float]
 RAREST = 7.0  # about the rarity of a word that no summary uses
 LEAST_NEARNESS = 0.3  # below this a question is simply unlike any neighbouring field
+SENTENCE = 150  # characters
 
 
-def signs(hit: Hit, ranking: Ranking, index: Index) -> Signs:
+def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[Features]:
+    """The features of each option: its provision's, then its own."""
+    wording = ranking.wording
+    hits = {id(each.hit): each.hit for each in options}
+    provisions = {key: _of_provision(hit, ranking, index) for key, hit in hits.items()}
+    held = [{c.term for c in wording.concepts if c.found_in(o.statement.terms)} for o in options]
+    counts = Counter(term for each in held for term in each)
+    rare = {each.term: index.rarity(each.term) for each in wording.concepts}
+    # Rivals share the question's subject, so the words that few of them hold decide.
+    telling = {term: math.log((len(options) + 1) / (counts[term] + 0.5)) for term in counts}
+    story = [each for each in wording.concepts if each not in wording.asked]
+    pairs = set(pairwise(terms(wording.expanded)))
+    kinds = asks_for(wording.asking)
+    measured = []
+    for option, found in zip(options, held, strict=True):
+        statement, provision = option.statement, provisions[id(option.hit)]
+        captioned = found | {c.term for c in wording.concepts if c.found_in(statement.caption_terms)}
+        covers = _share(wording.asked, captioned, rare)
+        estimate = 0.2 + 0.5 * covers  # about what the model would have said
+        to_asking, to_all = index.nearness(statement, ranking.query) or (estimate, estimate)
+        own = {
+            "quoted": statement.quoted,
+            "opens_summary": not statement.quoted and not statement.place,
+            "opens_paragraph": statement.quoted and not statement.place,
+            "near_asking": to_asking,
+            "near_message": to_all,
+            "quoted_near": statement.quoted * (to_all - 0.5),
+            "holds_asked": _share(wording.asked, found, rare),
+            "holds_with_caption": covers,
+            "holds_story": _share(story, captioned, rare),
+            "holds_telling": _share(wording.asked, found, telling),
+            "holds_telling_story": _share(story, found, telling),
+            "holds_pairs": math.log1p(len(pairs & statement.pairs)),
+            "holds_head": any(term in found for term in wording.head),
+            "gives_kind": bool(kinds) and all(k.given.search(statement.text) for k in kinds),
+            "wrong_kind": any(not kind.given.search(statement.text) for kind in kinds),
+            "wordiness": math.log(len(statement.in_full) / SENTENCE),
+        }
+        measured.append(provision | own)
+    return measured
+
+
+def _share(concepts: Sequence[Concept], found: set[str], worth: dict[str, float]) -> float:
+    total = sum(worth.get(each.term, 0.0) for each in concepts)
+    return sum(worth[each.term] for each in concepts if each.term in found) / (total or 1)
+
+
+def _of_provision(hit: Hit, ranking: Ranking, index: Index) -> Features:
     wording, held = ranking.wording, term_set(hit.matched_text)
     missing = {
         each.term: index.rarity(each.term) / RAREST
-        for each in wording.concepts
+        for each in wording.asked
         if not each.found_in(held)
     }
-    kinds = asks_for(wording.text)
+    kinds = asks_for(wording.asking)
     setting = ranking.site.unconfirmed(hit.citation)
+    section = section_of(hit.citation)
     return {
         "base": 1.0,
         "score": hit.score,
@@ -28,10 +82,10 @@ def signs(hit: Hit, ranking: Ranking, index: Index) -> Signs:
         "meaning": max(match.meaning for match in hit.matches),
         "coverage": wording.coverage(held, index.rarity),
         "in_title": wording.coverage(term_set(hit.title), index.rarity),
+        "in_section": max(h.score for h in ranking.current[:20] if section_of(h.citation) == section),
         "missing_words": sum(missing.values()),
         # "What chlorine level must a pool have?" matches the rule on pools in all but its point.
         "missing_head": max((missing.get(term, 0.0) for term in wording.head), default=0.0),
-        "wrong_kind": any(not kind.given.search(hit.answer_text) for kind in kinds),
         "lacks_kind": any(not kind.given.search(hit.matched_text) for kind in kinds),
         "in_setting": hit.bonus > 0,
         "special_setting": bool(setting and setting.unasked),
@@ -40,5 +94,7 @@ def signs(hit: Hit, ranking: Ranking, index: Index) -> Signs:
         "pointed": bool(kinds or wording.head),
         "neighbour": max(ranking.neighbour.nearness, LEAST_NEARNESS),
         # A long question matches less closely than a short one does.
-        "length": math.log(min(max(len(wording.concepts), 2), 12)),
+        "length": math.log(min(max(len(wording.asked), 2), 12)),
+        "no_text": not index.sizes[1],
+        "story": wording.asking != wording.text,
     }

@@ -13,12 +13,14 @@ from ..embedding import DIMENSIONS, Embedder, Vectors
 from ..holdings import Holdings
 from ..outline import search_texts
 from ..passage import Passage
+from ..statements import Statement, summary_statements
 from ..summaries import Summary
 from ..words import Wording, terms
 from .neighbours import Neighbour, Neighbours
 
 CANDIDATES = 40  # of each kind of entry, from each kind of search
 ALTERNATIVE = 0.5  # a glossary term's weight beside the asker's own word
+ASKING = 0.4  # the asking sentences' part in a story's vector; the whole message has the rest
 Scores = NDArray[np.float32]
 
 
@@ -39,6 +41,15 @@ class Candidate:
     entry: Entry
     meaning: float | None  # cosine with the question; None without vectors
     keywords: float  # BM25, as a share of what the question's own words could score
+
+
+@dataclass(frozen=True)
+class Query:
+    """A message as vectors."""
+
+    asking: Vectors
+    plain: Vectors  # mostly the whole message
+    glossed: Vectors  # the same, with the glossary's terms
 
 
 class _Stack:
@@ -71,8 +82,8 @@ class _Stack:
             best = self._bm25([concept.term])
             for others in concept.alternatives:
                 best = np.maximum(best, self._bm25(others) * ALTERNATIVE / math.sqrt(len(others)))
-            total += best
-        possible = sum(min(self.rarity(each.term), 6.0) for each in wording.concepts)
+            total += best * concept.weight
+        possible = sum(min(self.rarity(c.term), 6.0) * c.weight for c in wording.concepts)
         return total / np.float32(possible or 1)
 
     def _bm25(self, wanted: Iterable[str]) -> Scores:
@@ -94,11 +105,16 @@ class _Stack:
             for number in sorted(numbers)
         ]
 
-    def _meaning(self, number: int, vector: Vectors | None) -> float | None:
+    def rows(self, number: int) -> Vectors:
         start, end = self.owners.searchsorted((number, number + 1)).tolist()
-        if vector is None or start == end:
+        if start == end:
+            return np.empty((0, DIMENSIONS), dtype=np.float32)
+        return np.asarray(self.vectors.reconstruct_n(start, end - start))
+
+    def _meaning(self, number: int, vector: Vectors | None) -> float | None:
+        if vector is None or not len(rows := self.rows(number)):
             return None
-        cosines = self.vectors.reconstruct_n(start, end - start) @ vector
+        cosines = rows @ vector
         if isinstance(self.entries[number].source, Summary):
             # One listed question may match by its shape alone, so the summary's text counts too.
             return float(0.65 * cosines.max() + 0.35 * cosines[0])
@@ -120,6 +136,8 @@ class Index:
                 )
             ]
         )
+        self._numbers = {id(passage): at for at, passage in enumerate(holdings.passages)}
+        self._sentences: dict[str, Vectors] = {}  # the summaries'
         self.without_vectors: list[str] = []  # titles of documents imported without the model
         if embedder:
             self._add_vectors(holdings, embedder)
@@ -132,6 +150,8 @@ class Index:
         ]
         owners = np.array([number for number, _ in views], dtype=np.int64)
         self._summaries.add_vectors(owners, embedder.embed_cached([text for _, text in views]))
+        said = [each.text for s in holdings.summaries for each in summary_statements(s)]
+        self._sentences = dict(zip(said, embedder.embed_cached(said), strict=True))
         first = 0
         for shelved in holdings.documents:
             if stored := shelved.vectors():
@@ -151,22 +171,51 @@ class Index:
 
     def focus(self, wording: Wording) -> dict[str, float]:
         """The terms to look for when choosing what to quote, and how much each matters."""
-        others = (t for each in wording.concepts for other in each.alternatives for t in other)
-        weights = {term: ALTERNATIVE * self.rarity(term) for term in others}
-        return weights | {each.term: self.rarity(each.term) for each in wording.concepts}
+        weights = {
+            term: ALTERNATIVE * each.weight * self.rarity(term)
+            for each in wording.concepts
+            for other in each.alternatives
+            for term in other
+        }
+        return weights | {c.term: c.weight * self.rarity(c.term) for c in wording.concepts}
 
     def knows(self, term: str) -> bool:
         return term in self._summaries.counts or term in self._passages.counts
 
-    def search(self, wording: Wording) -> tuple[list[Candidate], Neighbour]:
+    def query(self, wording: Wording) -> Query | None:
+        if not self._embedder:
+            return None
+        texts = (wording.asking, wording.text, wording.expanded)
+        # One at a time, since a batch is padded to its longest text.
+        vectors = {text: self._embedder.embed([text])[0] for text in set(texts)}
+        asking, whole, expanded = (vectors[text] for text in texts)
+        plain = _unit(ASKING * asking + (1 - ASKING) * whole)
+        glossed = _unit(ASKING * asking + (1 - ASKING) * _unit(whole + expanded))
+        if wording.asking == wording.text:
+            asking = glossed = _unit(whole + expanded)
+        return Query(asking, plain, glossed)
+
+    def search(self, wording: Wording, query: Query | None) -> tuple[list[Candidate], Neighbour]:
         """Whatever either search finds, and the nearest field that the library does not hold."""
-        plain = glossed = None
-        if self._embedder:
-            vectors = self._embedder.embed(list(dict.fromkeys((wording.text, wording.expanded))))
-            plain, glossed = vectors[0], vectors.sum(axis=0)
-            glossed /= np.linalg.norm(glossed)
+        plain, glossed = (query.plain, query.glossed) if query else (None, None)
         found = [
             *self._summaries.search(wording, glossed),
             *self._passages.search(wording, glossed),
         ]
         return found, self._neighbours.nearest(wording, plain, self.rarity)
+
+    def nearness(self, statement: Statement, query: Query | None) -> tuple[float, float] | None:
+        """Its cosines with what is asked and with the message. A quotation has its paragraph's."""
+        if not query:
+            return None
+        if statement.quoted:
+            rows = self._passages.rows(self._numbers[id(statement.source)])
+        else:
+            rows = self._sentences[statement.text][None]
+        if not len(rows):
+            return None
+        return float((rows @ query.asking).max()), float((rows @ query.glossed).max())
+
+
+def _unit(vector: NDArray[np.floating]) -> Vectors:
+    return np.asarray(vector / np.linalg.norm(vector), dtype=np.float32)

@@ -1,93 +1,92 @@
-"""Which provision leads, whether it answers the question at all, and how sure that is."""
+"""Which sentences open the answer, whether they answer at all, and how sure that is."""
 
 import math
 import tomllib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cache
 
-import numpy as np
 from pydantic import BaseModel
 
 from ...briefing import Domain
 from ...settings import DATA
+from ..holdings import Holdings
 from ..outline import section_of
 from ..words import Wording
-from .features import Signs, signs
+from .candidates import Option, options
+from .features import Features, measure
 from .index import Index
+from .opening import Measured, Rated, opening, rate, weigh
 from .ranking import Hit, Ranking
 from .scope import mismatch
 
 WEIGHTS_FILE = DATA / "search-weights.toml"
-CONTENDERS, IN_REACH = 5, 0.12  # how many may lead, and from how far behind the best score
-RARE_HEAD = 0.6  # a lead that lacks so rare a word of the thing asked for is never sure
 DECLINE_BELOW = -0.5  # log-odds that the library answers
-SURE = 0.75  # the least chance of a right lead that is shown without a warning
-DOUBTFUL = 0.37  # the relevance below which even sound citations leave confidence under 0.75
 FULLY_SPECIFIC = 9.0  # the summed rarity of two uncommon words
 
 
 class Weights(BaseModel):
-    """Three linear models, each giving log-odds."""
+    """Four linear models, each giving log-odds."""
 
-    leads: Signs  # that a contender is the right one, against the others
-    answers: Signs  # that the library answers the question
-    right: Signs  # that it does, and with this lead
+    leads: Features  # that a sentence decides the matter, against the others
+    follows: Features  # that a second sentence completes the first
+    answers: Features  # that the library answers the question
+    right: Features  # that it does, and with this opening
 
 
 @dataclass(frozen=True)
 class Verdict:
     answers: bool
-    relevance: float
     reason: str
-    hits: list[Hit]  # the lead first
+    relevance: float = 0.0  # the chance that the library answers
+    chance: float = 0.0  # that the opening is right
+    hits: list[Hit] = field(default_factory=list)  # the lead first
+    opening: list[Option] = field(default_factory=list)
 
 
-def judge(ranking: Ranking, index: Index, domain: Domain) -> Verdict:
-    if not ranking.current or not ranking.wording.concepts:
-        return Verdict(False, 0.0, "Nothing in the library shares the question's subject.", [])
+def judge(ranking: Ranking, index: Index, holdings: Holdings, domain: Domain) -> Verdict:
+    measured = measured_options(ranking, index, holdings)
+    if not measured:
+        return Verdict(False, "Nothing in the library shares the question's subject.")
     weights = _weights()["by_keyword" if index.keyword_only else "with_model"]
-    field = [(hit, signs(hit, ranking, index)) for hit in contenders(ranking)]
-    leaders, found, margin = choose_lead(field, weights.leads)
-    lead = leaders[0]
-    if reason := mismatch(ranking.wording.text, lead.matched_text, domain):
-        return Verdict(False, 0.0, reason, [])
-    odds = max(weigh(each, weights.answers) for _, each in field)
+    rated = rate(measured, weights.leads)
+    chosen = opening(rated, weights.follows)
+    lead, found = chosen[0].hit, rated[0].features
+    if reason := mismatch(ranking.wording, lead.matched_text, domain):
+        return Verdict(False, reason)
+    odds = answer_odds(rated, weights.answers)
     reason = (
         f"The nearest provision, {lead.citation}, scores {lead.strength:.2f} and holds "
         f"{found['coverage']:.0%} of the question's key words."
     )
-    chance = _chance(weigh(doubts(found, margin, weights.answers), weights.right))
-    if found["missing_head"] > RARE_HEAD or found["lacks_kind"]:
-        chance = min(chance, SURE - 0.1)
-        reason += " It does not seem to give the particular thing asked for."
     if odds < DECLINE_BELOW and ranking.neighbour.nearness > found["meaning"]:
         reason += f" The question is nearer to {ranking.neighbour.field}, which is not held."
-    relevance = float(np.interp(chance, (0, SURE, 1), (0, DOUBTFUL, 0.99)))
-    hits = leaders + [hit for hit in ranking.current if all(hit is not each for each in leaders)]
-    return Verdict(odds >= DECLINE_BELOW, relevance, reason, hits)
+    chance = _chance(weigh(doubts(rated, chosen, weights.answers), weights.right))
+    hits = {id(hit): hit for hit in (*(each.option.hit for each in rated), *ranking.current)}
+    return Verdict(odds >= DECLINE_BELOW, reason, _chance(odds), chance, [*hits.values()], chosen)
 
 
-def contenders(ranking: Ranking) -> list[Hit]:
-    best, *rest = ranking.current[:CONTENDERS]
-    near = (hit for hit in rest if hit.score >= best.score - IN_REACH)
-    return [best, *(hit for hit in near if not ranking.site.excludes(hit.citation))]
+def measured_options(ranking: Ranking, index: Index, holdings: Holdings) -> list[Measured]:
+    found = options(ranking, holdings) if ranking.current and ranking.wording.concepts else []
+    return list(zip(found, measure(found, ranking, index), strict=True))
 
 
-def choose_lead(field: list[tuple[Hit, Signs]], weights: Signs) -> tuple[list[Hit], Signs, float]:
-    """The contenders in order, the first one's signs, and its section's share of the odds."""
-    field = sorted(field, key=lambda each: -weigh(each[1], weights))
-    lead, found = field[0]
-    odds = np.exp([weigh(each, weights) - weigh(found, weights) for _, each in field])
-    agrees = [section_of(hit.citation) == section_of(lead.citation) for hit, _ in field]
-    return [hit for hit, _ in field], found, float(odds[agrees].sum() / odds.sum())
+def answer_odds(rated: Sequence[Rated], weights: Features) -> float:
+    return max(weigh(each.features, weights) for each in rated[:3])
 
 
-def doubts(found: Signs, margin: float, answers: Signs) -> Signs:
-    return found | {"odds": weigh(found, answers), "margin": margin}
-
-
-def weigh(found: Signs, weights: Signs) -> float:
-    return sum(weight * found[name] for name, weight in weights.items())
+def doubts(rated: Sequence[Rated], chosen: Sequence[Option], answers: Features) -> Features:
+    """The first sentence's features, and how far the opening stands above its rivals."""
+    section = section_of(chosen[0].citation)
+    shown = [each for each in rated if any(each.option is one for one in chosen)]
+    return rated[0].features | {
+        # Past a point, a surer subject does not make the choice of sentence surer.
+        "answerable": math.log(_chance(answer_odds(rated, answers))),
+        "opening_share": sum(each.share for each in shown),
+        "provision_share": sum(e.share for e in rated if e.option.hit is chosen[0].hit),
+        "section_share": sum(e.share for e in rated if section_of(e.option.citation) == section),
+        "best_holds": max(each.features["holds_with_caption"] for each in shown),
+    }
 
 
 def specificity(wording: Wording, index: Index) -> float:

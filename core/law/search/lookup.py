@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...briefing import SOURCE_AGENTS, Action, Domain, Finding
+from ...briefing import Domain, Finding
 from ..authorities import authorities
 from ..citation import Citation
 from ..library import Library
 from ..words import Wording, read_wording, term_set
 from .cited import answer_cited, answer_superseded
 from .enquiry import MOST_REFERENCES, Enquiry
-from .judging import DOUBTFUL, Verdict, judge, specificity
+from .judging import Verdict, judge, specificity
+from .phrasing import read_actions
 from .question import read_question
 from .ranking import Ranking
 from .scope import Circumstances
@@ -24,6 +25,7 @@ _FOLLOW_UP = re.compile(
 NEW_WORDS = 0.3  # of score, lost by a provision that holds none of a follow-up's own words
 SURE_HISTORY = 0.55  # the least strength at which removed text is worth showing
 WORTH_A_LOOK = 0.55  # the least strength at which a declined question is pointed somewhere
+HALF_MATCHED = 0.6  # the most that a lead lacking one of a follow-up's words is trusted
 SHORT = 3  # key words; a longer question stands by itself
 
 
@@ -62,13 +64,13 @@ def _search(enquiry: Enquiry, wording: Wording, context: str) -> tuple[Ranking, 
             if share >= 0.5
         ]
         joined = replace(joined, current=sorted(meeting, key=lambda hit: -hit.score))
-    verdict = judge(joined, index, enquiry.domain)
+    verdict = judge(joined, index, enquiry.holdings, enquiry.domain)
     if not verdict.answers:
         return alone
     # The earlier question lends the match its strength, so only the new words can make it sure.
     lead = term_set(verdict.hits[0].matched_text)
     if not all(each.found_in(lead) for each in wording.concepts):
-        verdict = replace(verdict, relevance=min(verdict.relevance, DOUBTFUL - 0.01))
+        verdict = replace(verdict, chance=min(verdict.chance, HALF_MATCHED))
     return joined, verdict
 
 
@@ -80,27 +82,14 @@ def _answer(enquiry: Enquiry, ranking: Ranking, verdict: Verdict) -> Finding:
         resolution = enquiry.library.resolve(citation)
         return answer_superseded(enquiry, citation, resolution, ranking.wording)
     if verdict.answers:
-        finding = enquiry.answer(verdict.hits, ranking.wording, verdict.relevance)
+        finding = enquiry.answer(verdict, ranking.wording)
     else:
         finding = enquiry.decline()
-        finding.suggested_actions = _nearest(verdict, enquiry.domain)
+        # A question is sometimes declined only for its wording.
+        near = [hit for hit in verdict.hits[:3] if hit.strength > WORTH_A_LOOK]
+        finding.suggested_actions = read_actions(near, enquiry.domain)
     if old and (authority := authorities().covering(old.citation)):
         [history] = enquiry.cite([old], ranking.wording, min(old.relevance, 0.5))
         finding.references = [*finding.references[: MOST_REFERENCES - 1], history]
         enquiry.notices.append(f"{history.id} is shown only as history. {authority.note}")
     return finding
-
-
-def _nearest(verdict: Verdict, domain: Domain) -> list[Action]:
-    """Provisions to try, since a question is sometimes declined only for its wording."""
-    near = [hit.summary for hit in verdict.hits[:3] if hit.summary and hit.strength > WORTH_A_LOOK]
-    return [
-        Action(
-            action_id=f"read_{number}",
-            label=f"Read: {summary.title}",
-            target_agent=SOURCE_AGENTS[domain],
-            description=f"{summary.citation} is near the question, but may not answer it.",
-            message=summary.citation,
-        )
-        for number, summary in enumerate(near, start=1)
-    ]

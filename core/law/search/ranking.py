@@ -1,7 +1,7 @@
 """Fusing the searches into one list of provisions."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..authorities import authorities
 from ..holdings import Holdings
@@ -9,7 +9,7 @@ from ..outline import lineage
 from ..passage import Passage
 from ..summaries import Summary
 from ..words import Wording, term_set
-from .index import Candidate, Index
+from .index import Candidate, Index, Query
 from .neighbours import Neighbour
 from .scope import Circumstances
 
@@ -39,10 +39,15 @@ class Hit:
     bonus: float = 0.0
 
     @property
-    def passage(self) -> Passage | None:
+    def passages(self) -> list[Passage]:
+        """Those of its own that matched, best first."""
         sources = (match.candidate.entry.source for match in self.matches)
         passages = (source for source in sources if isinstance(source, Passage))
-        return next((each for each in passages if self.citation in lineage(each.citation)), None)
+        return [each for each in passages if self.citation in lineage(each.citation)]
+
+    @property
+    def passage(self) -> Passage | None:
+        return next(iter(self.passages), None)
 
     @property
     def matched_text(self) -> str:
@@ -53,13 +58,6 @@ class Hit:
         if self.summary:
             return self.summary.title
         return "".join(self.passage.headings[-1:]) if self.passage else ""
-
-    @property
-    def answer_text(self) -> str:
-        """What the card would open with."""
-        if self.summary and self.summary_answers:
-            return f"{self.summary.title}. {self.summary.text}"
-        return self.matches[0].candidate.entry.text
 
     @property
     def strength(self) -> float:
@@ -94,17 +92,22 @@ class Ranking:
     history: list[Hit]  # removed text, which is never the answer
     neighbour: Neighbour
     site: Circumstances
+    query: Query | None
 
 
 def rank(index: Index, holdings: Holdings, wording: Wording, site: Circumstances) -> Ranking:
-    candidates, neighbour = index.search(wording)
+    # A story's names, which the law never uses, would only thin out the words that it does.
+    useful = (c for c in wording.concepts if c in wording.asked or c.alternatives or index.knows(c.term))
+    wording = replace(wording, concepts=tuple(useful))
+    query = index.query(wording)
+    candidates, neighbour = index.search(wording, query)
     matches = [_match(candidate, index, wording) for candidate in candidates]
     hits: dict[tuple[str, str], Hit] = {}
     for match in sorted(matches, key=lambda each: -each.score):
         for hit in _provisions(match.candidate.entry.source, holdings):
             key = (hit.citation, hit.summary.title if hit.summary else "")
             hits.setdefault(key, hit).matches.append(match)
-    ranking = Ranking(wording, [], [], neighbour, site)
+    ranking = Ranking(wording, [], [], neighbour, site, query)
     for hit in hits.values():
         authority = authorities().covering(hit.citation)
         outdated = bool(authority and authority.text_status == "unverified")

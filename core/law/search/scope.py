@@ -10,6 +10,7 @@ from pydantic import BaseModel, field_validator
 from ...briefing import Domain
 from ...settings import DATA
 from ..outline import lineage
+from ..words import Wording
 
 IN_SETTING, OUT_OF_SETTING = 0.03, -0.15
 # Milwaukee has a Chicago Street and a West Greenfield Avenue.
@@ -121,12 +122,12 @@ def is_definition(citation: str) -> bool:
     return not set(lineage(citation)).isdisjoint(scope().definitions.under)
 
 
-def mismatch(question: str, answer: str, domain: Domain) -> str:
+def mismatch(wording: Wording, answer: str, domain: Domain) -> str:
     """Why this text cannot be the answer, however alike the words; empty if it can."""
-    for found in scope().domain[domain].others.finditer(question):
+    for found in scope().domain[domain].others.finditer(wording.text):
         if found[0].lower() not in answer.lower():
             return f"The question names {found[0]}, which the nearest provision is not about."
-    for demand in asks_for(question):
+    for demand in asks_for(wording.asking):
         if demand.firm and not demand.given.search(answer):
             return f"The question asks for {demand.name}, and the nearest provision gives none."
     return ""
