@@ -27,9 +27,15 @@ def lineage(citation: str) -> tuple[str, ...]:
     return (citation, *lineage(str(unit.parent))) if unit and unit.parent else (citation,)
 
 
+@lru_cache(maxsize=65_536)
 def section_of(citation: str) -> str:
     unit = standard(citation)
     return str(unit.section) if unit else citation
+
+
+def nested(one: str, other: str) -> bool:
+    """Whether either unit holds the other."""
+    return one in lineage(other) or other in lineage(one)
 
 
 def opens_list(text: str) -> bool:

@@ -6,7 +6,7 @@ from ..briefing import LawStatus, Reference
 from .authorities import authorities
 from .excerpts import Excerpt, Focus, excerpt
 from .holdings import Holdings
-from .outline import lineage, standard
+from .outline import lineage, section_of, standard
 from .passage import Passage
 from .search.ranking import Hit
 from .summaries import Summary
@@ -91,7 +91,10 @@ def cite_summary(summary: Summary, holdings: Holdings, focus: Focus, relevance: 
 
 
 def cite_passage(passage: Passage, holdings: Holdings, focus: Focus, relevance: float) -> Reference:
-    units = (holdings.text_of(wider) for wider in reversed(lineage(passage.citation)[:3]))
+    """The passage with its lead-in, unless that would cite more than its own section."""
+    section = section_of(passage.citation)
+    wider = [each for each in lineage(passage.citation)[:3] if section in lineage(each)]
+    units = map(holdings.text_of, reversed(wider))
     unit = next((each for each in units if len(each) <= NEAR), [passage])
     quoted = excerpt(unit, focus, passage)
     return quotation(quoted.citation, quoted, relevance)

@@ -16,7 +16,9 @@ from .words import term_set, terms
 LONGEST = 700  # characters; anything longer is no quick answer
 SHORTEST = 4  # words
 # A paragraph's own number: "(ii)", "f-3.", "447.5.", "§ 218.25", "87.34 -".
-_LABEL = re.compile(r"(?:\(\w{1,4}\)\s*)+|(?:[\d.]+|[a-zA-Z]{1,3})(?:-[\w.]{1,5})*\.\s+|§ \S+\s*|[\d.]+ - ")
+_LABEL = re.compile(
+    r"(?:\(\w{1,4}\)\s*)+|(?:[\d.]+|[a-zA-Z]{1,3})(?:-[\w.]{1,5})*\.\s+|§ \S+\s*|[\d.]+ - "
+)
 _JOINS_ON = re.compile(r"(?:[;,]|[;,] (?:and|or))$")
 
 
@@ -66,7 +68,9 @@ def passage_statements(passage: Passage, section: Sequence[Passage]) -> list[Sta
         said[-1] = f"{said[-1]} {' '.join(items.split())}" if items else ""
     lead_in = _lead_in(passage, section)
     found = (
-        Statement(f"{text} …" if _JOINS_ON.search(text) else text, passage, at, "" if at else lead_in)
+        Statement(
+            f"{text} …" if _JOINS_ON.search(text) else text, passage, at, "" if at else lead_in
+        )
         for at, text in enumerate(said)
         if text
     )

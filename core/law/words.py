@@ -12,8 +12,10 @@ import Stemmer
 from ..briefing import Domain
 from ..settings import DATA
 from ..text.quantities import find_quantities
+from ..text.spelling import mend
 from ..text.tokens import blank, tokens, words
 from .asking import asking_part
+from .summaries import bundled_summaries
 
 _NEGATED_ACRONYM = re.compile(r"(?:\b[Nn]on-?|(?:\bnot|n['’]t) (?:authorized )?under )[A-Z]{2,}\b")
 _HEAD = re.compile(
@@ -22,6 +24,7 @@ _HEAD = re.compile(
 )
 LONGEST_HEAD = 3
 LONGEST_PHRASE = 4
+MOST_MENDED = 200  # words; spelling is not checked further into a pasted document
 STORY = 0.4  # the weight of a word that is only in the story, beside one that is asked
 
 
@@ -34,7 +37,7 @@ class Concept:
     weight: float = 1.0
 
     def found_in(self, present: frozenset[str]) -> bool:
-        return self.term in present or any(present.issuperset(each) for each in self.alternatives)
+        return self.term in present or any(map(present.issuperset, self.alternatives))
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Wording:
     asking: str  # the sentences of it that ask
     concepts: tuple[Concept, ...]
     glossed: dict[str, list[str]]  # the glossary entries that applied
+    mended: dict[str, str]  # each misspelling, and the word it was read as
 
     def coverage(self, present: frozenset[str], rarity: Callable[[str], float]) -> float:
         """The share of the question's words that a text holds, the rare ones counting most."""
@@ -91,17 +95,34 @@ def stem(word: str) -> str:
 
 def read_wording(text: str, domain: Domain) -> Wording:
     # Neither search understands "non-HFRA", which would find HFRA first.
-    text = _NEGATED_ACRONYM.sub("", text)
+    text, mended = _respelled(_NEGATED_ACRONYM.sub("", text), domain)
     asking = asking_part(text)
     asked, glossed = _concepts(asking, domain)
     if asking == text or not asked:  # "Is that OK?" leaves it all to the story
         concepts, glossed = _concepts(text, domain)
-        return Wording(text, text, tuple(concepts.values()), glossed)
+        return Wording(text, text, tuple(concepts.values()), glossed, mended)
     # A project's own "2,750 acres" says nothing about which rule is meant.
     told = blank(text, [each for each in find_quantities(text) if each.unit])
     story, also = _concepts(told, domain)
     rest = (replace(each, weight=STORY) for term, each in story.items() if term not in asked)
-    return Wording(text, asking, (*asked.values(), *rest), glossed | also)
+    return Wording(text, asking, (*asked.values(), *rest), glossed | also, mended)
+
+
+def _respelled(text: str, domain: Domain) -> tuple[str, dict[str, str]]:
+    """The text with its misspellings mended, and what was mended. Names are left alone."""
+    mended: dict[str, str] = {}
+    for token in reversed(tokens(text)[:MOST_MENDED]):
+        if token.text.islower() and (word := mend(token.text, _vocabulary(domain))) != token.text:
+            mended[token.text] = word
+            text = text[: token.start] + word + text[token.end :]
+    return text, mended
+
+
+@cache
+def _vocabulary(domain: Domain) -> frozenset[str]:
+    """The words of the summaries and the glossary."""
+    written = (" ".join((s.title, s.text, *s.asks)) for s in bundled_summaries(domain))
+    return frozenset(words(" ".join((*written, *_glossary_file()[domain])))) | _empty_words()
 
 
 def _concepts(text: str, domain: Domain) -> tuple[dict[str, Concept], dict[str, list[str]]]:

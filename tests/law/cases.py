@@ -28,9 +28,10 @@ def law_cases(*paths: Path) -> list[Case]:
     return [
         Case(
             case.get("question") or case["turns"][-1],
-            case["domain"],
+            "zoning" if "zoning" in case["domain"] else "nepa",  # by default, the file's name
             expect.get("sections", []),
-            expect.get("lead_has") or [re.escape(each) for each in [expect.get("fact")] if each],
+            expect.get("lead_has")
+            or [_fact_pattern(each) for each in [expect.get("fact")] if each],
         )
         for path in paths
         for case in read_cases(path)
@@ -38,3 +39,8 @@ def law_cases(*paths: Path) -> list[Case]:
         or expect.get("abstain")
         or case["kind"] == "unanswerable"
     ]
+
+
+def _fact_pattern(fact: str) -> str:
+    """Matches the fact with or without a thousands comma."""
+    return re.escape(fact).replace(",", ",?")

@@ -20,10 +20,11 @@ from core.law.search.phrasing import opening_text
 from core.law.search.question import read_question
 from core.law.search.ranking import rank
 from core.law.search.scope import Circumstances, mismatch
-from core.settings import Settings
+from core.settings import PROJECT_ROOT, Settings
 from core.shelf import Shelf
 from tests.law.cases import Case, law_cases
 
+CASES = PROJECT_ROOT / "tests" / "cases"
 FILES = {
     "tuning": (
         "lookups-zoning",
@@ -36,13 +37,13 @@ FILES = {
 }
 LEADS = """score meaning in_title in_section missing_words definition in_setting special_setting
 quoted opens_summary opens_paragraph near_asking near_message quoted_near holds_asked
-holds_with_caption holds_story holds_telling holds_telling_story holds_pairs holds_head gives_kind
-wordiness""".split()
+holds_with_caption holds_story holds_telling holds_telling_story holds_pairs lacks_head gives_kind
+wordiness outside_named_law list_item""".split()
 FOLLOWS = "likelihood same_source comes_next same_provision other_voice overlap quoted".split()
 ANSWERS = """strength meaning coverage in_title missing_head missing_words lacks_kind pointed
-neighbour length story holds_with_caption""".split()
+neighbour length story holds_with_caption lacks_head near_asking""".split()
 RIGHT = """answerable opening_share provision_share section_share best_holds near_message
-missing_head wrong_kind story no_text""".split()
+missing_head lacks_head wrong_kind story no_text""".split()
 SHRINK = 3.0  # the pull towards zero on each weight, in units of its feature's spread
 
 
@@ -54,7 +55,9 @@ class Searched:
 
     def is_right(self, chosen):
         said = opening_text([each.statement for each in chosen])
-        return self.case.is_cited_by(each.citation for each in chosen) and self.case.is_said_by(said)
+        return self.case.is_cited_by(each.citation for each in chosen) and self.case.is_said_by(
+            said
+        )
 
 
 def searched(library, embedder):
@@ -63,7 +66,11 @@ def searched(library, embedder):
         holdings = library.holdings(domain)
         index = Index(domain, holdings, embedder)
         for group, names in FILES.items():
-            for case in (each for each in law_cases(*names) if each.domain == domain):
+            for case in (
+                each
+                for each in law_cases(*(CASES / f"{n}.jsonl" for n in names))
+                if each.domain == domain
+            ):
                 asked = read_question(case.question, domain, holdings)
                 if asked.cited:
                     continue

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from core.agent.confidence import confidence, measure
 from core.briefing import LOW_CONFIDENCE
-from core.law.search.enquiry import NEAREST
 from core.law.search.lookup import look_up
 from core.law.search.scope import Circumstances, is_under
 from core.law.words import read_wording
@@ -66,10 +65,12 @@ def test_confidence_parts_right_leads_from_wrong_ones(library, findings):
     assert fmean(sure[False]) < 0.5
 
 
-def test_a_doubtful_answer_says_so_first(library, findings):
-    doubted = [finding for _, finding in findings if finding.summary.startswith(NEAREST)]
-    assert doubted
-    assert all(confidence(measure(each, library)) < LOW_CONFIDENCE for each in doubted)
+def test_a_doubtful_answer_offers_the_likeliest_provisions(findings):
+    answered = [finding for _, finding in findings if finding.outcome == "answered"]
+    offering = [each for each in answered if any("likeliest" in n for n in each.notices)]
+    assert all(each.understanding < LOW_CONFIDENCE for each in offering)
+    assert max(len(each.suggested_actions) for each in offering) == 3
+    assert not any("may not answer" in each.summary for each in answered)
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ class Enquiry:
         if within:
             ranking.current[:] = [h for h in ranking.current if h.citation.startswith(within)]
         verdict = judge(ranking, index, self.holdings, self.domain)
+        self.steps += [f"Read “{typed}” as “{word}”." for typed, word in wording.mended.items()]
         if wording.glossed:
             glosses = (f"“{said}” as “{meant[0]}”" for said, meant in wording.glossed.items())
             self.steps.append(f"Also searched for {', '.join(glosses)}.")

@@ -10,7 +10,7 @@ from ..words import Concept, term_set, terms
 from .candidates import Option
 from .index import Index
 from .ranking import Hit, Ranking
-from .scope import asks_for, is_definition
+from .scope import asks_for, is_definition, laws_named
 
 Features = dict[str, float]
 RAREST = 7.0  # about the rarity of a word that no summary uses
@@ -22,7 +22,8 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
     """The features of each option: its provision's, then its own."""
     wording = ranking.wording
     hits = {id(each.hit): each.hit for each in options}
-    provisions = {key: _of_provision(hit, ranking, index) for key, hit in hits.items()}
+    laws = laws_named(wording.asking) or laws_named(wording.text)
+    provisions = {key: _of_provision(hit, ranking, index, laws) for key, hit in hits.items()}
     held = [{c.term for c in wording.concepts if c.found_in(o.statement.terms)} for o in options]
     counts = Counter(term for each in held for term in each)
     rare = {each.term: index.rarity(each.term) for each in wording.concepts}
@@ -34,7 +35,9 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
     measured = []
     for option, found in zip(options, held, strict=True):
         statement, provision = option.statement, provisions[id(option.hit)]
-        captioned = found | {c.term for c in wording.concepts if c.found_in(statement.caption_terms)}
+        captioned = found | {
+            c.term for c in wording.concepts if c.found_in(statement.caption_terms)
+        }
         covers = _share(wording.asked, captioned, rare)
         estimate = 0.2 + 0.5 * covers  # about what the model would have said
         to_asking, to_all = index.nearness(statement, ranking.query) or (estimate, estimate)
@@ -42,6 +45,7 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
             "quoted": statement.quoted,
             "opens_summary": not statement.quoted and not statement.place,
             "opens_paragraph": statement.quoted and not statement.place,
+            "list_item": bool(statement.lead_in),
             "near_asking": to_asking,
             "near_message": to_all,
             "quoted_near": statement.quoted * (to_all - 0.5),
@@ -51,7 +55,7 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
             "holds_telling": _share(wording.asked, found, telling),
             "holds_telling_story": _share(story, found, telling),
             "holds_pairs": math.log1p(len(pairs & statement.pairs)),
-            "holds_head": any(term in found for term in wording.head),
+            "lacks_head": bool(wording.head) and found.isdisjoint(wording.head),
             "gives_kind": bool(kinds) and all(k.given.search(statement.text) for k in kinds),
             "wrong_kind": any(not kind.given.search(statement.text) for kind in kinds),
             "wordiness": math.log(len(statement.in_full) / SENTENCE),
@@ -65,7 +69,7 @@ def _share(concepts: Sequence[Concept], found: set[str], worth: dict[str, float]
     return sum(worth[each.term] for each in concepts if each.term in found) / (total or 1)
 
 
-def _of_provision(hit: Hit, ranking: Ranking, index: Index) -> Features:
+def _of_provision(hit: Hit, ranking: Ranking, index: Index, laws: tuple[str, ...]) -> Features:
     wording, held = ranking.wording, term_set(hit.matched_text)
     missing = {
         each.term: index.rarity(each.term) / RAREST
@@ -77,12 +81,15 @@ def _of_provision(hit: Hit, ranking: Ranking, index: Index) -> Features:
     section = section_of(hit.citation)
     return {
         "base": 1.0,
+        "outside_named_law": bool(laws) and not hit.citation.startswith(laws),
         "score": hit.score,
         "strength": hit.strength,
         "meaning": max(match.meaning for match in hit.matches),
         "coverage": wording.coverage(held, index.rarity),
         "in_title": wording.coverage(term_set(hit.title), index.rarity),
-        "in_section": max(h.score for h in ranking.current[:20] if section_of(h.citation) == section),
+        "in_section": max(
+            h.score for h in ranking.current[:20] if section_of(h.citation) == section
+        ),
         "missing_words": sum(missing.values()),
         # "What chlorine level must a pool have?" matches the rule on pools in all but its point.
         "missing_head": max((missing.get(term, 0.0) for term in wording.head), default=0.0),

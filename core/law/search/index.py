@@ -65,6 +65,8 @@ class _Stack:
         self.keywords = bm25s.BM25(k1=1.2, b=0.6)
         corpus = [terms(entry.text) or ["-"] for entry in entries]
         self.counts = Counter(term for each in corpus for term in set(each))
+        self._rarities = {term: self._rarity(count) for term, count in self.counts.items()}
+        self._unknown = self._rarity(0)
         if entries:
             self.keywords.index(corpus, show_progress=False)
 
@@ -73,7 +75,9 @@ class _Stack:
         self.owners = np.concatenate((self.owners, owners))
 
     def rarity(self, term: str) -> float:
-        count = self.counts[term]
+        return self._rarities.get(term, self._unknown)
+
+    def _rarity(self, count: int) -> float:
         return math.log(1 + (len(self.entries) - count + 0.5) / (count + 0.5))
 
     def keyword_scores(self, wording: Wording) -> Scores:
@@ -185,7 +189,9 @@ class Index:
     def query(self, wording: Wording) -> Query | None:
         if not self._embedder:
             return None
-        texts = (wording.asking, wording.text, wording.expanded)
+        # A few added terms hardly move a story's vector, so a story is embedded only once.
+        told = wording.text if wording.asking == wording.text else wording.expanded
+        texts = (wording.asking, told, wording.expanded)
         # One at a time, since a batch is padded to its longest text.
         vectors = {text: self._embedder.embed([text])[0] for text in set(texts)}
         asking, whole, expanded = (vectors[text] for text in texts)

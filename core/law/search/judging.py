@@ -21,7 +21,7 @@ from .ranking import Hit, Ranking
 from .scope import mismatch
 
 WEIGHTS_FILE = DATA / "search-weights.toml"
-DECLINE_BELOW = -0.5  # log-odds that the library answers
+DECLINE_BELOW = 0.0  # log-odds that the library answers
 FULLY_SPECIFIC = 9.0  # the summed rarity of two uncommon words
 
 
@@ -85,6 +85,7 @@ def doubts(rated: Sequence[Rated], chosen: Sequence[Option], answers: Features) 
         "opening_share": sum(each.share for each in shown),
         "provision_share": sum(e.share for e in rated if e.option.hit is chosen[0].hit),
         "section_share": sum(e.share for e in rated if section_of(e.option.citation) == section),
+        "lacks_head": min(each.features["lacks_head"] for each in shown),
         "best_holds": max(each.features["holds_with_caption"] for each in shown),
     }
 

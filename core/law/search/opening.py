@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..outline import lineage, section_of
+from ..outline import nested, section_of
 from ..statements import Statement
 from .candidates import Option
 from .features import Features
@@ -15,6 +15,8 @@ Measured = tuple[Option, Features]
 SECONDS = 12  # how many sentences are considered for second place
 LONGEST_OPENING = 800  # characters
 RIVAL = 0.05  # the least share of the odds at which another paragraph of the section may follow
+BESIDE_THE_POINT = 0.01  # a share of the odds too small for a second sentence
+RESTATES = 0.7  # the share of a second sentence's words that the first already has
 _QUALIFIES = re.compile(r"(?:However|But|Except|Otherwise|If so|If not|If it (?:may|does))\b")
 
 
@@ -47,7 +49,7 @@ def seconds(rated: Sequence[Rated]) -> list[Measured]:
         for each in rest
         if section_of(each.option.citation) == section_of(lead.citation)
         and len(each.option.statement.in_full) <= room
-        and (each.share >= RIVAL or _nested(each.option, lead))
+        and (each.share >= RIVAL or nested(each.option.citation, lead.citation))
         and not _repeats(each.option, lead)
     ]
     fitting = [each for each in rest if _bound(each.option.statement, lead.statement)] or fitting
@@ -55,10 +57,15 @@ def seconds(rated: Sequence[Rated]) -> list[Measured]:
 
 
 def opening(rated: Sequence[Rated], weights: Features) -> list[Option]:
-    """The likeliest sentence, and the one that best completes it."""
-    following = seconds(rated)
-    second = [each.option for each in rate(following, weights)[:1]] if following else []
-    return [rated[0].option, *second]
+    """The likeliest sentence, and the one that best completes it if that adds anything."""
+    first = rated[0].option
+    if not (following := seconds(rated)):
+        return [first]
+    second = rate(following, weights)[0]
+    found = second.features
+    adds = found["overlap"] < RESTATES and found["likelihood"] >= np.log(BESIDE_THE_POINT)
+    needed = _bound(second.option.statement, first.statement)
+    return [first, second.option] if adds or needed else [first]
 
 
 def _beside(second: Rated, first: Rated) -> Features:
@@ -72,10 +79,6 @@ def _beside(second: Rated, first: Rated) -> Features:
         "other_voice": own.quoted != lead.quoted,
         "overlap": len(own.terms & lead.terms) / (len(own.terms) or 1),
     }
-
-
-def _nested(one: Option, other: Option) -> bool:
-    return one.citation in lineage(other.citation) or other.citation in lineage(one.citation)
 
 
 def _bound(one: Statement, other: Statement) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...briefing import SOURCE_AGENTS, Action, Domain
-from ..outline import standard
+from ..outline import nested, standard
 from ..statements import Statement, summary_statements
 from ..summaries import Summary
 from .ranking import Hit
@@ -21,7 +21,9 @@ def opening_text(said: Sequence[Statement]) -> str:
         if first.quoted:
             return _quoted(earlier, f"{earlier.in_full}{gap}{later.text}")
         return f"{_summarised(earlier)} {later.text}"
-    return " ".join(_quoted(each, each.in_full) if each.quoted else _summarised(each) for each in said)
+    return " ".join(
+        _quoted(each, each.in_full) if each.quoted else _summarised(each) for each in said
+    )
 
 
 def _quoted(statement: Statement, text: str) -> str:
@@ -64,12 +66,18 @@ def read_actions(hits: Sequence[Hit], domain: Domain) -> list[Action]:
 
 
 def _offered(hits: Sequence[Hit]) -> list[Hit]:
-    titled: dict[str, Hit] = {}
+    """The first few that are real alternatives: none shares a title with another, or holds it."""
+    offered: list[Hit] = []
     for hit in hits:
-        titled.setdefault(hit.title or hit.citation, hit)
-        if len(titled) == OFFERED:
+        if not any(_alike(hit, each) for each in offered):
+            offered.append(hit)
+        if len(offered) == OFFERED:
             break
-    return list(titled.values())
+    return offered
+
+
+def _alike(one: Hit, other: Hit) -> bool:
+    return nested(one.citation, other.citation) or bool(one.title) and one.title == other.title
 
 
 def _name(hit: Hit) -> str:

@@ -97,7 +97,9 @@ class Ranking:
 
 def rank(index: Index, holdings: Holdings, wording: Wording, site: Circumstances) -> Ranking:
     # A story's names, which the law never uses, would only thin out the words that it does.
-    useful = (c for c in wording.concepts if c in wording.asked or c.alternatives or index.knows(c.term))
+    useful = (
+        c for c in wording.concepts if c in wording.asked or c.alternatives or index.knows(c.term)
+    )
     wording = replace(wording, concepts=tuple(useful))
     query = index.query(wording)
     candidates, neighbour = index.search(wording, query)

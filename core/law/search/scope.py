@@ -48,9 +48,10 @@ class Setting(Cued, frozen=True):
     name: str
     group: str
 
-    def is_denied_in(self, question: str) -> bool:
-        starts = (found.start() for found in self.cue.finditer(question))
-        return all(_DENIAL.search(question, max(0, at - LONGEST_DENIAL), at) for at in starts)
+
+class NamedLaw(BaseModel, frozen=True):
+    cue: re.Pattern[str]
+    prefixes: tuple[str, ...]  # how its citations begin
 
 
 class Jurisdiction(BaseModel):
@@ -68,6 +69,7 @@ class Scope(BaseModel):
     demand: list[Demand]
     definitions: Cued
     setting: list[Setting]
+    law: list[NamedLaw]
 
 
 class Circumstances:
@@ -77,7 +79,7 @@ class Circumstances:
         self._prefer = prefer
         self.asks_meaning = bool(scope().definitions.cue.search(question))
         named = [each for each in scope().setting if each.cue.search(question)]
-        self._denied = [each for each in named if each.is_denied_in(question)]
+        self._denied = [each for each in named if not _affirms(question, each.cue)]
         said = [each for each in named if each not in self._denied]
         self._settings = said + [
             each
@@ -120,6 +122,17 @@ def is_under(citation: str, unit: str) -> bool:
 
 def is_definition(citation: str) -> bool:
     return not set(lineage(citation)).isdisjoint(scope().definitions.under)
+
+
+def laws_named(text: str) -> tuple[str, ...]:
+    """How the citations begin of the laws that the text names: "section 106" gives 36 CFR 800."""
+    named = (each for each in scope().law if _affirms(text, each.cue))
+    return tuple(prefix for each in named for prefix in each.prefixes)
+
+
+def _affirms(text: str, cue: re.Pattern[str]) -> bool:
+    starts = (found.start() for found in cue.finditer(text))
+    return any(not _DENIAL.search(text, max(0, at - LONGEST_DENIAL), at) for at in starts)
 
 
 def mismatch(wording: Wording, answer: str, domain: Domain) -> str:
