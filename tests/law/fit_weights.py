@@ -35,15 +35,24 @@ FILES = {
     # Only the confidence is fitted to these, so that it sees questions that nothing was tuned to.
     "calibration": ("reading/calibration-law",),
 }
-LEADS = """score meaning in_title in_section missing_words definition in_setting special_setting
-quoted opens_summary opens_paragraph near_asking near_message quoted_near holds_asked
-holds_with_caption holds_story holds_telling holds_telling_story holds_pairs lacks_head gives_kind
-wordiness outside_named_law list_item""".split()
-FOLLOWS = "likelihood same_source comes_next same_provision other_voice overlap quoted".split()
-ANSWERS = """strength meaning coverage in_title missing_head missing_words lacks_kind pointed
-neighbour length story holds_with_caption lacks_head near_asking""".split()
-RIGHT = """answerable opening_share provision_share section_share best_holds near_message
-missing_head lacks_head wrong_kind story no_text""".split()
+LEADS = (
+    "score", "meaning", "in_title", "in_section", "missing_words", "definition", "in_setting",
+    "special_setting", "quoted", "opens_summary", "opens_paragraph", "near_asking", "near_message",
+    "quoted_near", "holds_asked", "holds_with_caption", "holds_story", "holds_telling",
+    "holds_telling_story", "holds_pairs", "lacks_head", "gives_kind", "wordiness",
+    "outside_named_law", "list_item",
+)  # fmt: skip
+FOLLOWS = (
+    "likelihood", "same_source", "comes_next", "same_provision", "other_voice", "overlap", "quoted",
+)  # fmt: skip
+ANSWERS = (
+    "strength", "meaning", "coverage", "in_title", "missing_head", "missing_words", "lacks_kind",
+    "pointed", "neighbour", "length", "story", "holds_with_caption", "lacks_head", "near_asking",
+)  # fmt: skip
+RIGHT = (
+    "answerable", "opening_share", "provision_share", "section_share", "best_holds", "near_message",
+    "missing_head", "lacks_head", "wrong_kind", "story", "no_text",
+)  # fmt: skip
 SHRINK = 3.0  # the pull towards zero on each weight, in units of its feature's spread
 
 

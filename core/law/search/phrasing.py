@@ -77,7 +77,7 @@ def _offered(hits: Sequence[Hit]) -> list[Hit]:
 
 
 def _alike(one: Hit, other: Hit) -> bool:
-    return nested(one.citation, other.citation) or bool(one.title) and one.title == other.title
+    return nested(one.citation, other.citation) or (bool(one.title) and one.title == other.title)
 
 
 def _name(hit: Hit) -> str:
