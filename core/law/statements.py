@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
 
-from ..text.sentences import sentences
+from ..text.quantities import find_quantities
+from ..text.sentences import printed_sentences
 from ..text.tokens import words
 from .outline import lineage, opens_list
 from .passage import Passage
@@ -19,6 +20,11 @@ SHORTEST = 4  # words
 _LABEL = re.compile(
     r"(?:\(\w{1,4}\)\s*)+|(?:[\d.]+|[a-zA-Z]{1,3})(?:-[\w.]{1,5})*\.\s+|§ \S+\s*|[\d.]+ - "
 )
+# 'The term “take” means', "Action area means"; in a summary's title, "Meaning of take".
+_DEFINES = re.compile(
+    r"(?:.*?The terms? )?“?([^“”.,]{3,60}?)”?,? (?:means|refers? to)\b|Meaning of (.+)"
+)
+_UNFINISHED = re.compile(r"\b(?:subs|pars|subds|chs)\.$")  # "The standards of subs. 4 to 6"
 _JOINS_ON = re.compile(r"(?:[;,]|[;,] (?:and|or))$")
 
 
@@ -44,6 +50,17 @@ class Statement:
     @cached_property
     def pairs(self) -> frozenset[tuple[str, str]]:
         return frozenset(pairwise(terms(self.text)))
+
+    @cached_property
+    def has_figure(self) -> bool:
+        return any(each.unit for each in find_quantities(self.text))
+
+    @cached_property
+    def defines(self) -> frozenset[str]:
+        """The terms of what it gives the meaning of, if it is a definition."""
+        title = self.source.title if isinstance(self.source, Summary) and not self.place else ""
+        found = _DEFINES.match(title) or _DEFINES.match(self.in_full)
+        return term_set(found[1] or found[2]) if found else frozenset()
 
     @cached_property
     def caption_terms(self) -> frozenset[str]:
@@ -78,7 +95,14 @@ def passage_statements(passage: Passage, section: Sequence[Passage]) -> list[Sta
 
 
 def _split(text: str) -> list[str]:
-    return [" ".join(text[each.start : each.end].split()) for each in sentences(text)]
+    line = " ".join(text.split())
+    said: list[str] = []
+    for each in printed_sentences(line):
+        if said and _UNFINISHED.search(said[-1]):
+            said[-1] += f" {line[each.start : each.end]}"
+        else:
+            said.append(line[each.start : each.end])
+    return said
 
 
 def _body(passage: Passage) -> list[str]:

@@ -17,7 +17,6 @@ from ..text.tokens import blank, tokens, words
 from .asking import asking_part
 from .summaries import bundled_summaries
 
-_NEGATED_ACRONYM = re.compile(r"(?:\b[Nn]on-?|(?:\bnot|n['’]t) (?:authorized )?under )[A-Z]{2,}\b")
 _HEAD = re.compile(
     r"(?i)\b(?:(?:what|which)(?:['’]?s| is| are)?(?: the)?|how m(?:any|uch)(?: is| are)?"
     r"|how (?:big|deep|high|tall|thick|wide) (?:do|does|must|should)(?: the| an?| my)?)\s"
@@ -47,6 +46,7 @@ class Wording:
     concepts: tuple[Concept, ...]
     glossed: dict[str, list[str]]  # the glossary entries that applied
     mended: dict[str, str]  # each misspelling, and the word it was read as
+    foreign: bool = False  # whether it uses an acronym that the library never does
 
     def coverage(self, present: frozenset[str], rarity: Callable[[str], float]) -> float:
         """The share of the question's words that a text holds, the rare ones counting most."""
@@ -94,8 +94,7 @@ def stem(word: str) -> str:
 
 
 def read_wording(text: str, domain: Domain) -> Wording:
-    # Neither search understands "non-HFRA", which would find HFRA first.
-    text, mended = _respelled(_NEGATED_ACRONYM.sub("", text), domain)
+    text, mended = _respelled(text, domain)
     asking = asking_part(text)
     asked, glossed = _concepts(asking, domain)
     if asking == text or not asked:  # "Is that OK?" leaves it all to the story

@@ -31,6 +31,7 @@ FILES = {
         "lookups-nepa",
         "reading/development-law",
         "reading/development-zoning",
+        "reading/tuning-law",
     ),
     # Only the confidence is fitted to these, so that it sees questions that nothing was tuned to.
     "calibration": ("reading/calibration-law",),
@@ -40,18 +41,23 @@ LEADS = (
     "special_setting", "quoted", "opens_summary", "opens_paragraph", "near_asking", "near_message",
     "quoted_near", "holds_asked", "holds_with_caption", "holds_story", "holds_telling",
     "holds_telling_story", "holds_pairs", "lacks_head", "gives_kind", "wordiness",
-    "outside_named_law", "list_item",
+    "outside_named_law", "list_item", "topic_asking", "topic_message", "topic_overall", "summarised",
+    "rules", "has_figure", "defines_asked", "wrong_kind",
 )  # fmt: skip
 FOLLOWS = (
     "likelihood", "same_source", "comes_next", "same_provision", "other_voice", "overlap", "quoted",
+    "adds_words", "same_citation",
 )  # fmt: skip
 ANSWERS = (
     "strength", "meaning", "coverage", "in_title", "missing_head", "missing_words", "lacks_kind",
     "pointed", "neighbour", "length", "story", "holds_with_caption", "lacks_head", "near_asking",
+    "topic_message", "topic_overall", "foreign", "defines_asked", "topic_asking", "holds_story",
+    "near_message", "outside_named_law", "special_setting",
 )  # fmt: skip
 RIGHT = (
     "answerable", "opening_share", "provision_share", "section_share", "best_holds", "near_message",
-    "missing_head", "lacks_head", "wrong_kind", "story", "no_text",
+    "missing_head", "lacks_head", "wrong_kind", "story", "no_text", "entropy", "behind_topic",
+    "neighbour", "gives_kind",
 )  # fmt: skip
 SHRINK = 3.0  # the pull towards zero on each weight, in units of its feature's spread
 

@@ -1,14 +1,15 @@
 """What can be measured for and against a sentence as the answer to a question."""
 
 import math
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 from ..outline import section_of
 from ..words import Concept, term_set, terms
 from .candidates import Option
-from .index import Index
+from .index import Index, Nearness
 from .ranking import Hit, Ranking
 from .scope import asks_for, is_definition, laws_named
 
@@ -16,6 +17,8 @@ Features = dict[str, float]
 RAREST = 7.0  # about the rarity of a word that no summary uses
 LEAST_NEARNESS = 0.3  # below this a question is simply unlike any neighbouring field
 SENTENCE = 150  # characters
+_YES_OR_NO = re.compile(r"(?i)(?:^|[,?])\W*(?:can|could|do|does|is|are|may|must|should|will)\b")
+_RULES = re.compile(r"\b(?:not|no|may|only|prohibited|cannot)\b", re.IGNORECASE)
 
 
 def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[Features]:
@@ -32,6 +35,8 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
     story = [each for each in wording.concepts if each not in wording.asked]
     pairs = set(pairwise(terms(wording.expanded)))
     kinds = asks_for(wording.asking)
+    yes_or_no = bool(_YES_OR_NO.search(wording.asking))
+    asked = frozenset(each.term for each in wording.asked)
     measured = []
     for option, found in zip(options, held, strict=True):
         statement, provision = option.statement, provisions[id(option.hit)]
@@ -39,16 +44,26 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
             c.term for c in wording.concepts if c.found_in(statement.caption_terms)
         }
         covers = _share(wording.asked, captioned, rare)
-        estimate = 0.2 + 0.5 * covers  # about what the model would have said
-        to_asking, to_all = index.nearness(statement, ranking.query) or (estimate, estimate)
+        estimate = 0.6 * covers  # about what the model would have said
+        near = index.nearness(statement, ranking.query) or Nearness(estimate, estimate, estimate)
+        topic = index.summary_nearness(option.hit.summary, ranking.query) or near
+        defined = statement.defines
         own = {
             "quoted": statement.quoted,
             "opens_summary": not statement.quoted and not statement.place,
             "opens_paragraph": statement.quoted and not statement.place,
             "list_item": bool(statement.lead_in),
-            "near_asking": to_asking,
-            "near_message": to_all,
-            "quoted_near": statement.quoted * (to_all - 0.5),
+            "near_asking": near.to_asking,
+            "near_message": near.to_message,
+            "quoted_near": statement.quoted * (near.overall - 0.3),
+            "topic_asking": topic.to_asking,
+            "topic_message": topic.to_message,
+            "topic_overall": topic.overall,
+            "rules": yes_or_no and bool(_RULES.search(statement.text)),
+            "has_figure": statement.has_figure,
+            "defines_asked": ranking.site.asks_meaning
+            * (defined <= asked)
+            * _share(wording.asked, defined, rare),
             "holds_asked": _share(wording.asked, found, rare),
             "holds_with_caption": covers,
             "holds_story": _share(story, captioned, rare),
@@ -64,7 +79,7 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
     return measured
 
 
-def _share(concepts: Sequence[Concept], found: set[str], worth: dict[str, float]) -> float:
+def _share(concepts: Sequence[Concept], found: Set[str], worth: dict[str, float]) -> float:
     total = sum(worth.get(each.term, 0.0) for each in concepts)
     return sum(worth[each.term] for each in concepts if each.term in found) / (total or 1)
 
@@ -82,6 +97,7 @@ def _of_provision(hit: Hit, ranking: Ranking, index: Index, laws: tuple[str, ...
     return {
         "base": 1.0,
         "outside_named_law": bool(laws) and not hit.citation.startswith(laws),
+        "summarised": hit.summary is not None,
         "score": hit.score,
         "strength": hit.strength,
         "meaning": max(match.meaning for match in hit.matches),
@@ -102,6 +118,7 @@ def _of_provision(hit: Hit, ranking: Ranking, index: Index, laws: tuple[str, ...
         "neighbour": max(ranking.neighbour.nearness, LEAST_NEARNESS),
         # A long question matches less closely than a short one does.
         "length": math.log(min(max(len(wording.asked), 2), 12)),
+        "foreign": wording.foreign,
         "no_text": not index.sizes[1],
         "story": wording.asking != wording.text,
     }

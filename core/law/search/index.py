@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ from ..passage import Passage
 from ..statements import Statement, summary_statements
 from ..summaries import Summary
 from ..words import Wording, terms
+from .metric import Metric, unit
 from .neighbours import Neighbour, Neighbours
 
 CANDIDATES = 40  # of each kind of entry, from each kind of search
@@ -43,13 +45,26 @@ class Candidate:
     keywords: float  # BM25, as a share of what the question's own words could score
 
 
+class Nearness(NamedTuple):
+    """Under the fitted metric, where 0 is unrelated and about 0.6 is a paraphrase."""
+
+    to_asking: float
+    to_message: float
+    overall: float  # of the texts' mean to both, which one stray match cannot raise
+
+
 @dataclass(frozen=True)
 class Query:
     """A message as vectors."""
 
-    asking: Vectors
     plain: Vectors  # mostly the whole message
     glossed: Vectors  # the same, with the glossary's terms
+    projected: Vectors  # what is asked, the whole message and `glossed`, under the fitted metric
+
+    def nearness(self, projected: Vectors) -> Nearness:
+        to_asking, to_message = (projected @ self.projected[:2].T).max(axis=0).tolist()
+        overall = unit(projected.mean(axis=0)) @ self.projected[2]
+        return Nearness(to_asking, to_message, float(overall))
 
 
 class _Stack:
@@ -141,7 +156,8 @@ class Index:
             ]
         )
         self._numbers = {id(passage): at for at, passage in enumerate(holdings.passages)}
-        self._sentences: dict[str, Vectors] = {}  # the summaries'
+        self._sentences: dict[str, Vectors] = {}  # the summaries', under the fitted metric
+        self._views: dict[Summary, Vectors] = {}
         self.without_vectors: list[str] = []  # titles of documents imported without the model
         if embedder:
             self._add_vectors(holdings, embedder)
@@ -153,9 +169,15 @@ class Index:
             for text in (f"{summary.title}. {summary.text}", summary.title, *summary.asks)
         ]
         owners = np.array([number for number, _ in views], dtype=np.int64)
-        self._summaries.add_vectors(owners, embedder.embed_cached([text for _, text in views]))
+        vectors = embedder.embed_cached([text for _, text in views])
+        self._summaries.add_vectors(owners, vectors)
+        self._metric = Metric(owners, vectors)
+        projected = self._metric.project(vectors)
+        self._views = {each: projected[owners == at] for at, each in enumerate(holdings.summaries)}
         said = [each.text for s in holdings.summaries for each in summary_statements(s)]
-        self._sentences = dict(zip(said, embedder.embed_cached(said), strict=True))
+        self._sentences = dict(
+            zip(said, self._metric.project(embedder.embed_cached(said)), strict=True)
+        )
         first = 0
         for shelved in holdings.documents:
             if stored := shelved.vectors():
@@ -195,11 +217,11 @@ class Index:
         # One at a time, since a batch is padded to its longest text.
         vectors = {text: self._embedder.embed([text])[0] for text in set(texts)}
         asking, whole, expanded = (vectors[text] for text in texts)
-        plain = _unit(ASKING * asking + (1 - ASKING) * whole)
-        glossed = _unit(ASKING * asking + (1 - ASKING) * _unit(whole + expanded))
+        plain = unit(ASKING * asking + (1 - ASKING) * whole)
+        glossed = unit(ASKING * asking + (1 - ASKING) * unit(whole + expanded))
         if wording.asking == wording.text:
-            asking = glossed = _unit(whole + expanded)
-        return Query(asking, plain, glossed)
+            asking = glossed = unit(whole + expanded)
+        return Query(plain, glossed, self._metric.project(np.stack((asking, whole, glossed))))
 
     def search(self, wording: Wording, query: Query | None) -> tuple[list[Candidate], Neighbour]:
         """Whatever either search finds, and the nearest field that the library does not hold."""
@@ -210,18 +232,15 @@ class Index:
         ]
         return found, self._neighbours.nearest(wording, plain, self.rarity)
 
-    def nearness(self, statement: Statement, query: Query | None) -> tuple[float, float] | None:
-        """Its cosines with what is asked and with the message. A quotation has its paragraph's."""
+    def nearness(self, statement: Statement, query: Query | None) -> Nearness | None:
+        """A quotation has its paragraph's, since only paragraphs are stored with vectors."""
         if not query:
             return None
-        if statement.quoted:
-            rows = self._passages.rows(self._numbers[id(statement.source)])
-        else:
-            rows = self._sentences[statement.text][None]
-        if not len(rows):
-            return None
-        return float((rows @ query.asking).max()), float((rows @ query.glossed).max())
+        if not statement.quoted:
+            return query.nearness(self._sentences[statement.text][None])
+        rows = self._passages.rows(self._numbers[id(statement.source)])
+        return query.nearness(self._metric.project(rows)) if len(rows) else None
 
-
-def _unit(vector: NDArray[np.floating]) -> Vectors:
-    return np.asarray(vector / np.linalg.norm(vector), dtype=np.float32)
+    def summary_nearness(self, summary: Summary | None, query: Query | None) -> Nearness | None:
+        """That of the nearest of its text, its title and the questions it answers."""
+        return query.nearness(self._views[summary]) if summary and query else None

@@ -79,12 +79,15 @@ def doubts(rated: Sequence[Rated], chosen: Sequence[Option], answers: Features) 
     """The first sentence's features, and how far the opening stands above its rivals."""
     section = section_of(chosen[0].citation)
     shown = [each for each in rated if any(each.option is one for one in chosen)]
+    topics = [each.features["topic_overall"] for each in rated]
     return rated[0].features | {
         # Past a point, a surer subject does not make the choice of sentence surer.
         "answerable": math.log(_chance(answer_odds(rated, answers))),
         "opening_share": sum(each.share for each in shown),
         "provision_share": sum(e.share for e in rated if e.option.hit is chosen[0].hit),
         "section_share": sum(e.share for e in rated if section_of(e.option.citation) == section),
+        "entropy": -sum(each.share * math.log(each.share + 1e-12) for each in rated),
+        "behind_topic": max(topics) - topics[0],
         "lacks_head": min(each.features["lacks_head"] for each in shown),
         "best_holds": max(each.features["holds_with_caption"] for each in shown),
     }

@@ -75,8 +75,10 @@ def _beside(second: Rated, first: Rated) -> Features:
         "likelihood": float(np.log(second.share + 1e-9)),
         "same_source": together,
         "comes_next": together and own.place == lead.place + 1,
+        "same_citation": second.option.citation == first.option.citation,
         "same_provision": second.option.hit is first.option.hit,
         "other_voice": own.quoted != lead.quoted,
+        "adds_words": max(0.0, second.features["holds_asked"] - first.features["holds_asked"]),
         "overlap": len(own.terms & lead.terms) / (len(own.terms) or 1),
     }
 

@@ -9,6 +9,7 @@ from ..authorities import authorities
 from ..citation import Citation, find_citations
 from ..holdings import Holdings
 from ..words import Wording, read_wording
+from .scope import without_denied_laws
 
 MOST_CITED = 5
 # People who know the rules drop the title: "220.6(e)(13)", "1909.15", "4336a(e)", "505-4-f".
@@ -42,7 +43,7 @@ def read_question(text: str, domain: Domain, holdings: Holdings) -> Question:
     if named:
         text = " ".join(_ABOUT_THE_CITATION.sub("", text).split())
     cited = list(dict.fromkeys(citation for citation, _, _ in named))
-    return Question(cited[:MOST_CITED], read_wording(text, domain))
+    return Question(cited[:MOST_CITED], read_wording(without_denied_laws(text), domain))
 
 
 def _nicknamed(text: str, domain: Domain) -> Iterator[tuple[Citation, int, int]]:

@@ -1,17 +1,19 @@
 """Fusing the searches into one list of provisions."""
 
 import math
+import re
 from dataclasses import dataclass, field, replace
 
+from ...text.tokens import tokens
 from ..authorities import authorities
 from ..holdings import Holdings
 from ..outline import lineage
 from ..passage import Passage
 from ..summaries import Summary
-from ..words import Wording, term_set
+from ..words import STORY, Wording, term_set
 from .index import Candidate, Index, Query
 from .neighbours import Neighbour
-from .scope import Circumstances
+from .scope import Circumstances, without_law_names
 
 MEANING, KEYWORDS, COVERAGE = 0.60, 0.25, 0.20
 PASSAGE = -0.03  # legal wording matches by chance more often than a summary does
@@ -20,6 +22,7 @@ OUTDATED = -0.06  # an edition that rests on removed rules
 AGREEMENT, CHANCE = 0.15, 0.35  # credit when both summary and text match better than by chance
 LEFT_OUT = 0.1  # how far the text must outscore its summary to answer in its place
 NARROW = 40  # passages; a summary of more than this is an overview, and does not speak for each
+_ACRONYM = re.compile(r"[A-Z]{3,}")
 
 
 @dataclass(frozen=True)
@@ -96,11 +99,7 @@ class Ranking:
 
 
 def rank(index: Index, holdings: Holdings, wording: Wording, site: Circumstances) -> Ranking:
-    # A story's names, which the law never uses, would only thin out the words that it does.
-    useful = (
-        c for c in wording.concepts if c in wording.asked or c.alternatives or index.knows(c.term)
-    )
-    wording = replace(wording, concepts=tuple(useful))
+    wording = _focused(wording, index)
     query = index.query(wording)
     candidates, neighbour = index.search(wording, query)
     matches = [_match(candidate, index, wording) for candidate in candidates]
@@ -119,6 +118,22 @@ def rank(index: Index, holdings: Holdings, wording: Wording, site: Circumstances
     for ranked in (ranking.current, ranking.history):
         ranked.sort(key=lambda hit: -hit.score)
     return ranking
+
+
+def _focused(wording: Wording, index: Index) -> Wording:
+    """The wording with its words weighed by what they can tell about the provision."""
+    # A story's names, which the law never uses, would only thin out the words that it does.
+    useful = [
+        c for c in wording.concepts if c in wording.asked or c.alternatives or index.knows(c.term)
+    ]
+    # "Under the Wilderness Act" says where to look, and the provision need not repeat it.
+    naming = term_set(wording.asking) - term_set(without_law_names(wording.asking))
+    if any(each.term not in naming for each in wording.asked):
+        useful = [replace(c, weight=STORY) if c.term in naming else c for c in useful]
+    known = {each.term for each in useful if each.alternatives or index.knows(each.term)}
+    acronyms = (each.text for each in tokens(wording.text) if _ACRONYM.fullmatch(each.text))
+    foreign = not wording.text.isupper() and any(not term_set(each) <= known for each in acronyms)
+    return replace(wording, concepts=tuple(useful), foreign=foreign)
 
 
 def _match(candidate: Candidate, index: Index, wording: Wording) -> Match:

@@ -18,8 +18,8 @@ _STREET = r"\s+(?:st|street|av|ave|avenue|rd|road|blvd|dr|drive|pl|place|ct|park
 _NUMBER = r"(?:[\d½]|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|fifth|half)\b)[ -]?"
 # What stands before a cue that is denied: "non-HFRA", "not in the floodplain", "outside Idaho".
 _DENIAL = re.compile(
-    r"(?i)(?:\bnon-|\b(?:outside(?: of)?|other than) (?:an? |the )?"
-    r"|(?:\bnot|n['’]t) (?:(?:authorized|under|in|an?|the) ){1,3})$"
+    r"(?i)(?:\bnon-?|\b(?:outside(?: of)?|other than) (?:an? |the )?|(?:\bnot|\bnothing|n['’]t) "
+    r"(?:(?:authorized|under|in|an?|the|to|do|with|using|part|of) ){1,4})$"
 )
 LONGEST_DENIAL = 40  # characters
 
@@ -130,9 +130,27 @@ def laws_named(text: str) -> tuple[str, ...]:
     return tuple(prefix for each in named for prefix in each.prefixes)
 
 
+def without_law_names(text: str) -> str:
+    for each in scope().law:
+        text = each.cue.sub(" ", text)
+    return text
+
+
+def without_denied_laws(text: str) -> str:
+    """Neither search understands "non-HFRA", which would find HFRA first."""
+    for each in scope().law:
+        for found in reversed(list(each.cue.finditer(text))):
+            if denial := _denial(text, found.start()):
+                text = text[: denial.start()] + text[found.end() :]
+    return text
+
+
 def _affirms(text: str, cue: re.Pattern[str]) -> bool:
-    starts = (found.start() for found in cue.finditer(text))
-    return any(not _DENIAL.search(text, max(0, at - LONGEST_DENIAL), at) for at in starts)
+    return any(not _denial(text, found.start()) for found in cue.finditer(text))
+
+
+def _denial(text: str, before: int) -> re.Match[str] | None:
+    return _DENIAL.search(text, max(0, before - LONGEST_DENIAL), before)
 
 
 def mismatch(wording: Wording, answer: str, domain: Domain) -> str:
