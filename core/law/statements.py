@@ -108,9 +108,13 @@ def _split(text: str) -> list[str]:
 def _body(passage: Passage) -> list[str]:
     """Its sentences, without its number and caption."""
     label = _LABEL.match(passage.text)
-    said = _split(passage.text[label.end() if label else 0 :])
-    captions = [words(each) for each in passage.headings[-1:]]
-    return said[1:] if said and words(said[0]) in captions else said
+    text = passage.text[label.end() if label else 0 :]
+    caption = "".join(passage.headings[-1:])
+    # The United States Code prints a caption with no stop: "Project size A project may not ...".
+    if caption and re.match(rf"{re.escape(caption)}\s+[A-Z]", text):
+        return _split(text.removeprefix(caption))
+    said = _split(text)
+    return said[1:] if said and words(said[0]) == words(caption) else said
 
 
 def _under(passage: Passage, section: Sequence[Passage]) -> Iterator[Passage]:

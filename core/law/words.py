@@ -62,11 +62,15 @@ class Wording:
         return tuple(each for each in self.concepts if each.weight == 1)
 
     @cached_property
+    def story(self) -> tuple[Concept, ...]:
+        return tuple(each for each in self.concepts if each.weight < 1)
+
+    @cached_property
     def head(self) -> list[str]:
         """The terms that name the thing asked for: "wind load" in "What wind load must...?"."""
         after = words(self.asking[at.end() :]) if (at := _HEAD.search(self.asking)) else []
         phrase = takewhile(lambda word: word not in _empty_words(), after[:LONGEST_HEAD])
-        return [term for term in map(stem, phrase) if term not in _abstract_terms()]
+        return [term for term in map(stem, phrase) if term not in abstract_terms()]
 
     @property
     def expanded(self) -> str:
@@ -168,7 +172,7 @@ def _empty_words() -> frozenset[str]:
 
 
 @cache
-def _abstract_terms() -> frozenset[str]:
+def abstract_terms() -> frozenset[str]:
     return term_set(_glossary_file()["abstract"]["words"])
 
 

@@ -4,18 +4,21 @@ SITECITE_HOME must hold the official text. Each question is also put to an empty
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
+from core.briefing import LOW_CONFIDENCE
 from core.law.embedding import load_embedder
 from core.law.library import DOMAINS, Library
 from core.law.search import judging
 from core.law.search.index import Index
-from core.law.search.opening import opening, rate, seconds
+from core.law.search.opening import opening, rate, seconds, weigh
 from core.law.search.phrasing import opening_text
 from core.law.search.question import read_question
 from core.law.search.ranking import rank
@@ -26,13 +29,9 @@ from tests.law.cases import Case, law_cases
 
 CASES = PROJECT_ROOT / "tests" / "cases"
 FILES = {
-    "tuning": (
-        "lookups-zoning",
-        "lookups-nepa",
-        "reading/development-law",
-        "reading/development-zoning",
-        "reading/tuning-law",
-    ),
+    # Short, marked on one exact phrase, and a third of them unanswerable.
+    "short": ("lookups-zoning", "lookups-nepa"),
+    "untidy": ("reading/development-law", "reading/development-zoning", "reading/tuning-law"),
     # Only the confidence is fitted to these, so that it sees questions that nothing was tuned to.
     "calibration": ("reading/calibration-law",),
 }
@@ -42,7 +41,7 @@ LEADS = (
     "quoted_near", "holds_asked", "holds_with_caption", "holds_story", "holds_telling",
     "holds_telling_story", "holds_pairs", "lacks_head", "gives_kind", "wordiness",
     "outside_named_law", "list_item", "topic_asking", "topic_message", "topic_overall", "summarised",
-    "rules", "has_figure", "defines_asked", "wrong_kind",
+    "rules", "has_figure", "defines_asked", "wrong_kind", "resembles_asked", "resembles_story",
 )  # fmt: skip
 FOLLOWS = (
     "likelihood", "same_source", "comes_next", "same_provision", "other_voice", "overlap", "quoted",
@@ -59,6 +58,9 @@ RIGHT = (
     "missing_head", "lacks_head", "wrong_kind", "story", "no_text", "entropy", "behind_topic",
     "neighbour", "gives_kind",
 )  # fmt: skip
+SURE_AND_WRONG = 0.02  # of the calibration answers; under the 3% aimed for, since they are few
+LEAST_SURE = 0.65  # of the calibration answers
+TRICK = 0.5  # the weight of a short unanswerable question, since real ones are rarer
 SHRINK = 3.0  # the pull towards zero on each weight, in units of its feature's spread
 
 
@@ -118,11 +120,12 @@ def fit_choice(choices, names):
     return dict(zip(names, weights.round(2).tolist(), strict=True))
 
 
-def fit_chance(marked, names):
+def fit_chance(marked, names, counts=None):
     """Logistic regression on (features, whether so)."""
     rows = table([found for found, _ in marked], names)
     centre, spread = rows.mean(axis=0), rows.std(axis=0) + 1e-9
-    model = LogisticRegression().fit((rows - centre) / spread, [label for _, label in marked])
+    labels = [label for _, label in marked]
+    model = LogisticRegression(C=0.5).fit((rows - centre) / spread, labels, counts)
     weights = model.coef_[0] / spread
     base = float(model.intercept_[0] - weights @ centre)
     return {"base": round(base, 2)} | dict(zip(names, weights.round(2).tolist(), strict=True))
@@ -147,19 +150,48 @@ def outcomes(questions, leads, follows, answers):
         if marked and judging.answer_odds(rated, answers) >= judging.DECLINE_BELOW:
             chosen = opening(rated, follows)
             found = judging.doubts(rated, chosen, answers)
-            yield found | {"familiar": each.group == "tuning"}, each.is_right(chosen)
+            yield found | {name: each.group == name for name in FILES}, each.is_right(chosen)
 
 
 def fit_all(questions):
     tuning = [each for each in questions if each.group != "calibration"]
     leads, follows = fit_opening(tuning)
     answers = fit_chance(
-        [(rate(q.field, leads)[0].features, bool(q.case.sections)) for q in tuning], ANSWERS
+        [(rate(q.field, leads)[0].features, bool(q.case.sections)) for q in tuning],
+        ANSWERS,
+        [TRICK if q.group == "short" and not q.case.sections else 1 for q in tuning],
     )
-    right = fit_chance(list(outcomes(questions, leads, follows, answers)), [*RIGHT, "familiar"])
+    marked = list(outcomes(questions, leads, follows, answers))
+    right = fit_chance(marked, [*RIGHT, "short", "untidy"])
     # The summaries were written with the tuning questions in view. A real one gets no such credit.
-    del right["familiar"]
-    return {"leads": leads, "follows": follows, "answers": answers, "right": right}
+    del right["short"], right["untidy"]
+    fresh = [
+        (expit(weigh(found, right)), ok)
+        for found, ok in marked
+        if found["calibration"] and not found["no_text"]
+    ]
+    report(fresh)
+    models = {"leads": leads, "follows": follows, "answers": answers, "right": right}
+    return sure_from(fresh), models
+
+
+def sure_from(chances):
+    """The least chance from which few of these (chance, whether right) are wrong.
+
+    It stops rising before most answers are doubted, since a doubt on everything says nothing.
+    """
+    allowed = SURE_AND_WRONG * len(chances)
+    bars = np.arange(LOW_CONFIDENCE, 1.005, 0.01)
+    safe = next(bar for bar in bars if sum(c >= bar and not ok for c, ok in chances) <= allowed)
+    highest = np.quantile([chance for chance, _ in chances], 1 - LEAST_SURE)
+    return round(float(max(LOW_CONFIDENCE, min(safe, highest))), 2)
+
+
+def report(chances):
+    for low, high in pairwise((0, 0.5, 0.75, 0.9, 1)):
+        if band := [each for each in chances if low < each[0] <= high]:
+            said, found = np.mean(band, axis=0)
+            print(f"  {len(band)} answers with a mean chance of {said:.2f}: {found:.0%} right")
 
 
 def main():
@@ -175,7 +207,10 @@ def main():
         libraries = [Library(Shelf(home), settings) for home in (settings.home, Path(empty))]
         for mode, embedder in modes.items():
             questions = [each for library in libraries for each in searched(library, embedder)]
-            for model, weights in fit_all(questions).items():
+            print(mode)
+            bar, models = fit_all(questions)
+            lines += [f"\n[{mode}]", f"sure_from = {bar}"]
+            for model, weights in models.items():
                 lines += [f"\n[{mode}.{model}]", *(f"{n} = {w}" for n, w in weights.items())]
     judging.WEIGHTS_FILE.write_text("\n".join(lines) + "\n", encoding="utf-8")
 

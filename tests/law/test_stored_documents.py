@@ -44,18 +44,18 @@ def test_a_changed_document_replaces_the_old_one(shelve, no_model):
 def test_without_the_model_search_is_by_keyword_and_says_so(shelve, no_model):
     library = shelve("memo.md", MEMO.format(6))
     assert library.keyword_only
-    assert "by keyword only" in look_up(library, QUESTION, "nepa").notices[0]
+    assert "by keyword only" in " ".join(look_up(library, QUESTION, "nepa").notices)
 
 
 def test_vectors_are_added_by_a_later_import_and_then_kept(shelve, embedder, monkeypatch):
     def shelve_offline():
         with monkeypatch.context() as offline:
-            offline.setattr("core.law.shelving.load_embedder", lambda settings: None)
+            offline.setattr("core.law.stored_documents.load_embedder", lambda settings: None)
             return shelve("memo.md", MEMO.format(6))
 
     finding = look_up(shelve_offline(), QUESTION, "nepa")
     assert "every 6 weeks" in finding.summary
-    assert "Import them again" in finding.notices[0]
+    assert "Import them again" in " ".join(finding.notices)
     shelve("memo.md", MEMO.format(6))
     assert (shelve.change, shelve.source.details["vectors"]) == ("updated", True)
     shelve_offline()

@@ -7,7 +7,7 @@ from collections.abc import Sequence, Set
 from itertools import pairwise
 
 from ..outline import section_of
-from ..words import Concept, term_set, terms
+from ..words import Concept, abstract_terms, term_set, terms
 from .candidates import Option
 from .index import Index, Nearness
 from .ranking import Hit, Ranking
@@ -32,7 +32,6 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
     rare = {each.term: index.rarity(each.term) for each in wording.concepts}
     # Rivals share the question's subject, so the words that few of them hold decide.
     telling = {term: math.log((len(options) + 1) / (counts[term] + 0.5)) for term in counts}
-    story = [each for each in wording.concepts if each not in wording.asked]
     pairs = set(pairwise(terms(wording.expanded)))
     kinds = asks_for(wording.asking)
     yes_or_no = bool(_YES_OR_NO.search(wording.asking))
@@ -66,9 +65,9 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
             * _share(wording.asked, defined, rare),
             "holds_asked": _share(wording.asked, found, rare),
             "holds_with_caption": covers,
-            "holds_story": _share(story, captioned, rare),
+            "holds_story": _share(wording.story, captioned, rare),
             "holds_telling": _share(wording.asked, found, telling),
-            "holds_telling_story": _share(story, found, telling),
+            "holds_telling_story": _share(wording.story, found, telling),
             "holds_pairs": math.log1p(len(pairs & statement.pairs)),
             "lacks_head": bool(wording.head) and found.isdisjoint(wording.head),
             "gives_kind": bool(kinds) and all(k.given.search(statement.text) for k in kinds),
@@ -84,12 +83,26 @@ def _share(concepts: Sequence[Concept], found: Set[str], worth: dict[str, float]
     return sum(worth[each.term] for each in concepts if each.term in found) / (total or 1)
 
 
+def _resemblance(
+    concepts: Sequence[Concept], held: frozenset[str], ranking: Ranking, index: Index
+) -> float:
+    """The share of the concepts that a text holds, with part credit for a word like one."""
+    likeness = ranking.query.likeness if ranking.query else {}
+    total = found = 0.0
+    for each in concepts:
+        alike = likeness.get(each.term, {})
+        credit = each.found_in(held) or max(map(alike.__getitem__, held & alike.keys()), default=0)
+        total += index.rarity(each.term)
+        found += index.rarity(each.term) * credit
+    return found / (total or 1)
+
+
 def _of_provision(hit: Hit, ranking: Ranking, index: Index, laws: tuple[str, ...]) -> Features:
     wording, held = ranking.wording, term_set(hit.matched_text)
     missing = {
         each.term: index.rarity(each.term) / RAREST
         for each in wording.asked
-        if not each.found_in(held)
+        if not each.found_in(held) and each.term not in abstract_terms()
     }
     kinds = asks_for(wording.asking)
     setting = ranking.site.unconfirmed(hit.citation)
@@ -102,6 +115,8 @@ def _of_provision(hit: Hit, ranking: Ranking, index: Index, laws: tuple[str, ...
         "strength": hit.strength,
         "meaning": max(match.meaning for match in hit.matches),
         "coverage": wording.coverage(held, index.rarity),
+        "resembles_asked": _resemblance(wording.asked, held, ranking, index),
+        "resembles_story": _resemblance(wording.story, held, ranking, index),
         "in_title": wording.coverage(term_set(hit.title), index.rarity),
         "in_section": max(
             h.score for h in ranking.current[:20] if section_of(h.citation) == section

@@ -19,6 +19,7 @@ from ..summaries import Summary
 from ..words import Wording, terms
 from .metric import Metric, unit
 from .neighbours import Neighbour, Neighbours
+from .synonyms import Likeness, Synonyms
 
 CANDIDATES = 40  # of each kind of entry, from each kind of search
 ALTERNATIVE = 0.5  # a glossary term's weight beside the asker's own word
@@ -60,6 +61,7 @@ class Query:
     plain: Vectors  # mostly the whole message
     glossed: Vectors  # the same, with the glossary's terms
     projected: Vectors  # what is asked, the whole message and `glossed`, under the fitted metric
+    likeness: Likeness
 
     def nearness(self, projected: Vectors) -> Nearness:
         to_asking, to_message = (projected @ self.projected[:2].T).max(axis=0).tolist()
@@ -178,6 +180,7 @@ class Index:
         self._sentences = dict(
             zip(said, self._metric.project(embedder.embed_cached(said)), strict=True)
         )
+        self._synonyms = Synonyms((text for _, text in views), embedder)
         first = 0
         for shelved in holdings.documents:
             if stored := shelved.vectors():
@@ -221,7 +224,8 @@ class Index:
         glossed = unit(ASKING * asking + (1 - ASKING) * unit(whole + expanded))
         if wording.asking == wording.text:
             asking = glossed = unit(whole + expanded)
-        return Query(plain, glossed, self._metric.project(np.stack((asking, whole, glossed))))
+        projected = self._metric.project(np.stack((asking, whole, glossed)))
+        return Query(plain, glossed, projected, self._synonyms.like(wording))
 
     def search(self, wording: Wording, query: Query | None) -> tuple[list[Candidate], Neighbour]:
         """Whatever either search finds, and the nearest field that the library does not hold."""

@@ -8,7 +8,7 @@ from functools import cache
 
 from pydantic import BaseModel
 
-from ...briefing import Domain
+from ...briefing import LOW_CONFIDENCE, Domain
 from ...settings import DATA
 from ..holdings import Holdings
 from ..outline import section_of
@@ -22,6 +22,8 @@ from .scope import mismatch
 
 WEIGHTS_FILE = DATA / "search-weights.toml"
 DECLINE_BELOW = 0.0  # log-odds that the library answers
+# An answer with a chance of 0.8 is wrong one time in five, too often to be shown as sure.
+UNSURE = LOW_CONFIDENCE - 0.01
 FULLY_SPECIFIC = 9.0  # the summed rarity of two uncommon words
 
 
@@ -32,6 +34,7 @@ class Weights(BaseModel):
     follows: Features  # that a second sentence completes the first
     answers: Features  # that the library answers the question
     right: Features  # that it does, and with this opening
+    sure_from: float  # the least chance of being right at which an answer is shown as sure
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,8 @@ def judge(ranking: Ranking, index: Index, holdings: Holdings, domain: Domain) ->
     if odds < DECLINE_BELOW and ranking.neighbour.nearness > found["meaning"]:
         reason += f" The question is nearer to {ranking.neighbour.field}, which is not held."
     chance = _chance(weigh(doubts(rated, chosen, weights.answers), weights.right))
+    if chance < weights.sure_from:
+        chance = min(chance, UNSURE)
     hits = {id(hit): hit for hit in (*(each.option.hit for each in rated), *ranking.current)}
     return Verdict(odds >= DECLINE_BELOW, reason, _chance(odds), chance, [*hits.values()], chosen)
 

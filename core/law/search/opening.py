@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..outline import nested, section_of
+from ..outline import section_of
 from ..statements import Statement
 from .candidates import Option
 from .features import Features
@@ -49,7 +49,7 @@ def seconds(rated: Sequence[Rated]) -> list[Measured]:
         for each in rest
         if section_of(each.option.citation) == section_of(lead.citation)
         and len(each.option.statement.in_full) <= room
-        and (each.share >= RIVAL or nested(each.option.citation, lead.citation))
+        and (each.share >= RIVAL or each.option.citation == lead.citation)
         and not _repeats(each.option, lead)
     ]
     fitting = [each for each in rest if _bound(each.option.statement, lead.statement)] or fitting
