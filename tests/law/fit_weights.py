@@ -40,8 +40,9 @@ LEADS = (
     "special_setting", "quoted", "opens_summary", "opens_paragraph", "near_asking", "near_message",
     "quoted_near", "holds_asked", "holds_with_caption", "holds_story", "holds_telling",
     "holds_telling_story", "holds_pairs", "lacks_head", "gives_kind", "wordiness",
-    "outside_named_law", "list_item", "topic_asking", "topic_message", "topic_overall", "summarised",
-    "rules", "has_figure", "defines_asked", "wrong_kind", "resembles_asked", "resembles_story",
+    "outside_named_law", "list_item", "topic_asking", "topic_message", "topic_overall",
+    "summarised", "rules", "has_figure", "defines_asked", "wrong_kind", "resembles_asked",
+    "resembles_story",
 )  # fmt: skip
 FOLLOWS = (
     "likelihood", "same_source", "comes_next", "same_provision", "other_voice", "overlap", "quoted",
