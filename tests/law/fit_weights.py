@@ -42,7 +42,7 @@ LEADS = (
     "holds_telling_story", "holds_pairs", "lacks_head", "gives_kind", "wordiness",
     "outside_named_law", "list_item", "topic_asking", "topic_message", "topic_overall",
     "summarised", "rules", "has_figure", "defines_asked", "wrong_kind", "resembles_asked",
-    "resembles_story",
+    "resembles_story", "behind_sibling", "near_asking_in_story",
 )  # fmt: skip
 FOLLOWS = (
     "likelihood", "same_source", "comes_next", "same_provision", "other_voice", "overlap", "quoted",
@@ -55,9 +55,8 @@ ANSWERS = (
     "near_message", "outside_named_law", "special_setting",
 )  # fmt: skip
 RIGHT = (
-    "answerable", "opening_share", "provision_share", "section_share", "best_holds", "near_message",
-    "missing_head", "lacks_head", "wrong_kind", "story", "no_text", "entropy", "behind_topic",
-    "neighbour", "gives_kind",
+    "answerable", "section_share", "entropy", "behind_topic", "neighbour", "gives_kind",
+    "resembles_asked", "story", "no_text",
 )  # fmt: skip
 SURE_AND_WRONG = 0.02  # of the calibration answers; under the 3% aimed for, since they are few
 LEAST_SURE = 0.65  # of the calibration answers
@@ -166,14 +165,18 @@ def fit_all(questions):
     right = fit_chance(marked, [*RIGHT, "short", "untidy"])
     # The summaries were written with the tuning questions in view. A real one gets no such credit.
     del right["short"], right["untidy"]
-    fresh = [
-        (expit(weigh(found, right)), ok)
-        for found, ok in marked
-        if found["calibration"] and not found["no_text"]
-    ]
-    report(fresh)
+    bars = {}
+    for name, no_text in (("sure_from", False), ("sure_from_without_text", True)):
+        fresh = [
+            (expit(weigh(found, right)), ok)
+            for found, ok in marked
+            if found["calibration"] and found["no_text"] == no_text
+        ]
+        bars[name] = sure_from(fresh)
+        print(f" {name} = {bars[name]}")
+        report(fresh)
     models = {"leads": leads, "follows": follows, "answers": answers, "right": right}
-    return sure_from(fresh), models
+    return bars, models
 
 
 def sure_from(chances):
@@ -209,8 +212,8 @@ def main():
         for mode, embedder in modes.items():
             questions = [each for library in libraries for each in searched(library, embedder)]
             print(mode)
-            bar, models = fit_all(questions)
-            lines += [f"\n[{mode}]", f"sure_from = {bar}"]
+            bars, models = fit_all(questions)
+            lines += [f"\n[{mode}]", *(f"{name} = {bar}" for name, bar in bars.items())]
             for model, weights in models.items():
                 lines += [f"\n[{mode}.{model}]", *(f"{n} = {w}" for n, w in weights.items())]
     judging.WEIGHTS_FILE.write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -54,6 +54,7 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
             "list_item": bool(statement.lead_in),
             "near_asking": near.to_asking,
             "near_message": near.to_message,
+            "near_asking_in_story": provision["story"] * near.to_asking,
             "quoted_near": statement.quoted * (near.overall - 0.3),
             "topic_asking": topic.to_asking,
             "topic_message": topic.to_message,
@@ -75,7 +76,13 @@ def measure(options: Sequence[Option], ranking: Ranking, index: Index) -> list[F
             "wordiness": math.log(len(statement.in_full) / SENTENCE),
         }
         measured.append(provision | own)
-    return measured
+    best = dict.fromkeys(hits, 0.0)
+    for option, each in zip(options, measured, strict=True):
+        best[id(option.hit)] = max(best[id(option.hit)], each["holds_with_caption"])
+    return [
+        each | {"behind_sibling": best[id(option.hit)] - each["holds_with_caption"]}
+        for option, each in zip(options, measured, strict=True)
+    ]
 
 
 def _share(concepts: Sequence[Concept], found: Set[str], worth: dict[str, float]) -> float:

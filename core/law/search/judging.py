@@ -24,6 +24,7 @@ WEIGHTS_FILE = DATA / "search-weights.toml"
 DECLINE_BELOW = 0.0  # log-odds that the library answers
 # An answer with a chance of 0.8 is wrong one time in five, too often to be shown as sure.
 UNSURE = LOW_CONFIDENCE - 0.01
+HOPELESS = 0.1  # an opening less likely than this to be right is not shown
 FULLY_SPECIFIC = 9.0  # the summed rarity of two uncommon words
 
 
@@ -35,6 +36,7 @@ class Weights(BaseModel):
     answers: Features  # that the library answers the question
     right: Features  # that it does, and with this opening
     sure_from: float  # the least chance of being right at which an answer is shown as sure
+    sure_from_without_text: float  # the same, when only the summaries are held
 
 
 @dataclass(frozen=True)
@@ -65,10 +67,11 @@ def judge(ranking: Ranking, index: Index, holdings: Holdings, domain: Domain) ->
     if odds < DECLINE_BELOW and ranking.neighbour.nearness > found["meaning"]:
         reason += f" The question is nearer to {ranking.neighbour.field}, which is not held."
     chance = _chance(weigh(doubts(rated, chosen, weights.answers), weights.right))
-    if chance < weights.sure_from:
+    if chance < (weights.sure_from_without_text if found["no_text"] else weights.sure_from):
         chance = min(chance, UNSURE)
     hits = {id(hit): hit for hit in (*(each.option.hit for each in rated), *ranking.current)}
-    return Verdict(odds >= DECLINE_BELOW, reason, _chance(odds), chance, [*hits.values()], chosen)
+    answers = odds >= DECLINE_BELOW and chance >= HOPELESS
+    return Verdict(answers, reason, _chance(odds), chance, [*hits.values()], chosen)
 
 
 def measured_options(ranking: Ranking, index: Index, holdings: Holdings) -> list[Measured]:
