@@ -55,8 +55,8 @@ ANSWERS = (
     "near_message", "outside_named_law", "special_setting",
 )  # fmt: skip
 RIGHT = (
-    "answerable", "section_share", "entropy", "behind_topic", "neighbour", "gives_kind",
-    "resembles_asked", "story", "no_text",
+    "answerable", "section_share", "entropy", "neighbour", "gives_kind", "resembles_asked",
+    "story", "no_text",
 )  # fmt: skip
 SURE_AND_WRONG = 0.02  # of the calibration answers; under the 3% aimed for, since they are few
 LEAST_SURE = 0.65  # of the calibration answers
@@ -149,7 +149,7 @@ def outcomes(questions, leads, follows, answers):
         marked = each.case.patterns or not each.case.sections
         if marked and judging.answer_odds(rated, answers) >= judging.DECLINE_BELOW:
             chosen = opening(rated, follows)
-            found = judging.doubts(rated, chosen, answers)
+            found = judging.doubts(rated, answers)
             yield found | {name: each.group == name for name in FILES}, each.is_right(chosen)
 
 
@@ -173,7 +173,8 @@ def fit_all(questions):
             if found["calibration"] and found["no_text"] == no_text
         ]
         bars[name] = sure_from(fresh)
-        print(f" {name} = {bars[name]}")
+        sure = [ok for chance, ok in fresh if chance >= bars[name]]
+        print(f" {name} = {bars[name]}: {len(sure)} sure, {sure.count(False)} of them wrong")
         report(fresh)
     models = {"leads": leads, "follows": follows, "answers": answers, "right": right}
     return bars, models

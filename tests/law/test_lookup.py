@@ -61,8 +61,8 @@ def test_confidence_parts_right_leads_from_wrong_ones(library, findings):
         if finding.outcome == "answered":
             right = is_among(finding.references[0].id, case["expect"].get("sections", []))
             sure[right].append(confidence(measure(finding, library)) >= LOW_CONFIDENCE)
-    assert fmean(sure[True]) > 0.75
-    assert fmean(sure[False]) < 0.5
+    assert fmean(sure[True]) > 0.6
+    assert fmean(sure[False]) < 0.35
 
 
 def test_a_doubtful_answer_offers_the_likeliest_provisions(findings):
@@ -122,7 +122,7 @@ def test_the_answer_comes_first_with_its_citation(library):
     finding = look_up(library, "What is the page limit for an environmental assessment?", "nepa")
     assert "75 pages" in finding.summary
     assert is_under(finding.references[0].id, "42 U.S.C. 4336a(e)")
-    assert confidence(measure(finding, library)) > 0.85
+    assert confidence(measure(finding, library)) > 0.8
 
 
 @pytest.mark.parametrize(

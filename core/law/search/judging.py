@@ -66,7 +66,7 @@ def judge(ranking: Ranking, index: Index, holdings: Holdings, domain: Domain) ->
     )
     if odds < DECLINE_BELOW and ranking.neighbour.nearness > found["meaning"]:
         reason += f" The question is nearer to {ranking.neighbour.field}, which is not held."
-    chance = _chance(weigh(doubts(rated, chosen, weights.answers), weights.right))
+    chance = _chance(weigh(doubts(rated, weights.answers), weights.right))
     if chance < (weights.sure_from_without_text if found["no_text"] else weights.sure_from):
         chance = min(chance, UNSURE)
     hits = {id(hit): hit for hit in (*(each.option.hit for each in rated), *ranking.current)}
@@ -83,21 +83,14 @@ def answer_odds(rated: Sequence[Rated], weights: Features) -> float:
     return max(weigh(each.features, weights) for each in rated[:3])
 
 
-def doubts(rated: Sequence[Rated], chosen: Sequence[Option], answers: Features) -> Features:
-    """The first sentence's features, and how far the opening stands above its rivals."""
-    section = section_of(chosen[0].citation)
-    shown = [each for each in rated if any(each.option is one for one in chosen)]
-    topics = [each.features["topic_overall"] for each in rated]
+def doubts(rated: Sequence[Rated], answers: Features) -> Features:
+    """The first sentence's features, and how far its section stands above its rivals."""
+    section = section_of(rated[0].option.citation)
     return rated[0].features | {
         # Past a point, a surer subject does not make the choice of sentence surer.
         "answerable": math.log(_chance(answer_odds(rated, answers))),
-        "opening_share": sum(each.share for each in shown),
-        "provision_share": sum(e.share for e in rated if e.option.hit is chosen[0].hit),
         "section_share": sum(e.share for e in rated if section_of(e.option.citation) == section),
         "entropy": -sum(each.share * math.log(each.share + 1e-12) for each in rated),
-        "behind_topic": max(topics) - topics[0],
-        "lacks_head": min(each.features["lacks_head"] for each in shown),
-        "best_holds": max(each.features["holds_with_caption"] for each in shown),
     }
 
 
