@@ -1,17 +1,19 @@
 """Fusing the searches into one list of provisions."""
 
 import math
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
+from ...text.tokens import tokens
 from ..authorities import authorities
 from ..holdings import Holdings
 from ..outline import lineage
 from ..passage import Passage
 from ..summaries import Summary
-from ..words import Wording, term_set
-from .index import Candidate, Index
+from ..words import STORY, Wording, term_set
+from .index import Candidate, Index, Query
 from .neighbours import Neighbour
-from .scope import Circumstances
+from .scope import Circumstances, without_law_names
 
 MEANING, KEYWORDS, COVERAGE = 0.60, 0.25, 0.20
 PASSAGE = -0.03  # legal wording matches by chance more often than a summary does
@@ -20,6 +22,7 @@ OUTDATED = -0.06  # an edition that rests on removed rules
 AGREEMENT, CHANCE = 0.15, 0.35  # credit when both summary and text match better than by chance
 LEFT_OUT = 0.1  # how far the text must outscore its summary to answer in its place
 NARROW = 40  # passages; a summary of more than this is an overview, and does not speak for each
+_ACRONYM = re.compile(r"[A-Z]{3,}")
 
 
 @dataclass(frozen=True)
@@ -39,10 +42,15 @@ class Hit:
     bonus: float = 0.0
 
     @property
-    def passage(self) -> Passage | None:
+    def passages(self) -> list[Passage]:
+        """Those of its own that matched, best first."""
         sources = (match.candidate.entry.source for match in self.matches)
         passages = (source for source in sources if isinstance(source, Passage))
-        return next((each for each in passages if self.citation in lineage(each.citation)), None)
+        return [each for each in passages if self.citation in lineage(each.citation)]
+
+    @property
+    def passage(self) -> Passage | None:
+        return next(iter(self.passages), None)
 
     @property
     def matched_text(self) -> str:
@@ -53,13 +61,6 @@ class Hit:
         if self.summary:
             return self.summary.title
         return "".join(self.passage.headings[-1:]) if self.passage else ""
-
-    @property
-    def answer_text(self) -> str:
-        """What the card would open with."""
-        if self.summary and self.summary_answers:
-            return f"{self.summary.title}. {self.summary.text}"
-        return self.matches[0].candidate.entry.text
 
     @property
     def strength(self) -> float:
@@ -94,17 +95,20 @@ class Ranking:
     history: list[Hit]  # removed text, which is never the answer
     neighbour: Neighbour
     site: Circumstances
+    query: Query | None
 
 
 def rank(index: Index, holdings: Holdings, wording: Wording, site: Circumstances) -> Ranking:
-    candidates, neighbour = index.search(wording)
+    wording = _focused(wording, index)
+    query = index.query(wording)
+    candidates, neighbour = index.search(wording, query)
     matches = [_match(candidate, index, wording) for candidate in candidates]
     hits: dict[tuple[str, str], Hit] = {}
     for match in sorted(matches, key=lambda each: -each.score):
         for hit in _provisions(match.candidate.entry.source, holdings):
             key = (hit.citation, hit.summary.title if hit.summary else "")
             hits.setdefault(key, hit).matches.append(match)
-    ranking = Ranking(wording, [], [], neighbour, site)
+    ranking = Ranking(wording, [], [], neighbour, site, query)
     for hit in hits.values():
         authority = authorities().covering(hit.citation)
         outdated = bool(authority and authority.text_status == "unverified")
@@ -114,6 +118,22 @@ def rank(index: Index, holdings: Holdings, wording: Wording, site: Circumstances
     for ranked in (ranking.current, ranking.history):
         ranked.sort(key=lambda hit: -hit.score)
     return ranking
+
+
+def _focused(wording: Wording, index: Index) -> Wording:
+    """The wording with its words weighed by what they can tell about the provision."""
+    # A story's names, which the law never uses, would only thin out the words that it does.
+    useful = [
+        c for c in wording.concepts if c in wording.asked or c.alternatives or index.knows(c.term)
+    ]
+    # "Under the Wilderness Act" says where to look, and the provision need not repeat it.
+    naming = term_set(wording.asking) - term_set(without_law_names(wording.asking))
+    if any(each.term not in naming for each in wording.asked):
+        useful = [replace(c, weight=STORY) if c.term in naming else c for c in useful]
+    known = {each.term for each in useful if each.alternatives or index.knows(each.term)}
+    acronyms = (each.text for each in tokens(wording.text) if _ACRONYM.fullmatch(each.text))
+    foreign = not wording.text.isupper() and any(not term_set(each) <= known for each in acronyms)
+    return replace(wording, concepts=tuple(useful), foreign=foreign)
 
 
 def _match(candidate: Candidate, index: Index, wording: Wording) -> Match:

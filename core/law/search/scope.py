@@ -10,6 +10,7 @@ from pydantic import BaseModel, field_validator
 from ...briefing import Domain
 from ...settings import DATA
 from ..outline import lineage
+from ..words import Wording
 
 IN_SETTING, OUT_OF_SETTING = 0.03, -0.15
 # Milwaukee has a Chicago Street and a West Greenfield Avenue.
@@ -17,8 +18,8 @@ _STREET = r"\s+(?:st|street|av|ave|avenue|rd|road|blvd|dr|drive|pl|place|ct|park
 _NUMBER = r"(?:[\d½]|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|fifth|half)\b)[ -]?"
 # What stands before a cue that is denied: "non-HFRA", "not in the floodplain", "outside Idaho".
 _DENIAL = re.compile(
-    r"(?i)(?:\bnon-|\b(?:outside(?: of)?|other than) (?:an? |the )?"
-    r"|(?:\bnot|n['’]t) (?:(?:authorized|under|in|an?|the) ){1,3})$"
+    r"(?i)(?:\bnon-?|\b(?:outside(?: of)?|other than) (?:an? |the )?|(?:\bnot|\bnothing|n['’]t) "
+    r"(?:(?:authorized|under|in|an?|the|to|do|with|using|part|of) ){1,4})$"
 )
 LONGEST_DENIAL = 40  # characters
 
@@ -47,9 +48,10 @@ class Setting(Cued, frozen=True):
     name: str
     group: str
 
-    def is_denied_in(self, question: str) -> bool:
-        starts = (found.start() for found in self.cue.finditer(question))
-        return all(_DENIAL.search(question, max(0, at - LONGEST_DENIAL), at) for at in starts)
+
+class NamedLaw(BaseModel, frozen=True):
+    cue: re.Pattern[str]
+    prefixes: tuple[str, ...]  # how its citations begin
 
 
 class Jurisdiction(BaseModel):
@@ -67,6 +69,7 @@ class Scope(BaseModel):
     demand: list[Demand]
     definitions: Cued
     setting: list[Setting]
+    law: list[NamedLaw]
 
 
 class Circumstances:
@@ -76,7 +79,7 @@ class Circumstances:
         self._prefer = prefer
         self.asks_meaning = bool(scope().definitions.cue.search(question))
         named = [each for each in scope().setting if each.cue.search(question)]
-        self._denied = [each for each in named if each.is_denied_in(question)]
+        self._denied = [each for each in named if not _affirms(question, each.cue)]
         said = [each for each in named if each not in self._denied]
         self._settings = said + [
             each
@@ -121,12 +124,41 @@ def is_definition(citation: str) -> bool:
     return not set(lineage(citation)).isdisjoint(scope().definitions.under)
 
 
-def mismatch(question: str, answer: str, domain: Domain) -> str:
+def laws_named(text: str) -> tuple[str, ...]:
+    """How the citations begin of the laws that the text names: "section 106" gives 36 CFR 800."""
+    named = (each for each in scope().law if _affirms(text, each.cue))
+    return tuple(prefix for each in named for prefix in each.prefixes)
+
+
+def without_law_names(text: str) -> str:
+    for each in scope().law:
+        text = each.cue.sub(" ", text)
+    return text
+
+
+def without_denied_laws(text: str) -> str:
+    """Neither search understands "non-HFRA", which would find HFRA first."""
+    for each in scope().law:
+        for found in reversed(list(each.cue.finditer(text))):
+            if denial := _denial(text, found.start()):
+                text = text[: denial.start()] + text[found.end() :]
+    return text
+
+
+def _affirms(text: str, cue: re.Pattern[str]) -> bool:
+    return any(not _denial(text, found.start()) for found in cue.finditer(text))
+
+
+def _denial(text: str, before: int) -> re.Match[str] | None:
+    return _DENIAL.search(text, max(0, before - LONGEST_DENIAL), before)
+
+
+def mismatch(wording: Wording, answer: str, domain: Domain) -> str:
     """Why this text cannot be the answer, however alike the words; empty if it can."""
-    for found in scope().domain[domain].others.finditer(question):
+    for found in scope().domain[domain].others.finditer(wording.text):
         if found[0].lower() not in answer.lower():
             return f"The question names {found[0]}, which the nearest provision is not about."
-    for demand in asks_for(question):
+    for demand in asks_for(wording.asking):
         if demand.firm and not demand.given.search(answer):
             return f"The question asks for {demand.name}, and the nearest provision gives none."
     return ""
