@@ -148,6 +148,45 @@ def screen(
 
 
 @app.command()
+def check(
+    proposals: Annotated[list[Path], typer.Argument(metavar="PROPOSAL.json...")],
+    memo: Annotated[Path | None, typer.Option(help="Write a Word memo to this file.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Hold each zoning proposal to the rules that apply to it."""
+    from .agent.tools.zoning import checking_request
+    from .json_files import read_json
+    from .zoning.proposal import MAX_BYTES, proposal_from
+
+    if memo and len(proposals) > 1:
+        raise InputError("--memo takes one proposal.")
+    read = [proposal_from(read_json(path, MAX_BYTES), path.name) for path in proposals]
+    agent, answer = _agent()
+    briefings = []
+    for path, proposal in zip(proposals, read, strict=True):
+        conversation = agent.start("zoning")
+        briefing = answer(conversation, *checking_request(proposal))
+        if briefing.outcome == "failed":
+            raise InputError(f"{path.name}: {briefing.content.summary}")
+        briefings.append(briefing)
+        if memo:
+            _save_memo(answer(conversation, "Write a memo.", ToolCall(name="write_memo")), memo)
+    for briefing in briefings:
+        _show(briefing, as_json)
+
+
+def _save_memo(briefing: Briefing, path: Path) -> None:
+    from .exports.word import markdown_to_docx
+
+    if not briefing.content.attachments:
+        raise InputError(f"No memo was written. {briefing.content.summary}")
+    try:
+        path.write_bytes(markdown_to_docx(briefing.content.attachments[0].body))
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+@app.command()
 def review(
     drafts: Annotated[list[Path], typer.Argument(metavar="DRAFT...")],
     question: Annotated[str | None, typer.Option(help="Answered first.")] = None,

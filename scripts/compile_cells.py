@@ -29,7 +29,9 @@ def compiled() -> str:
 
 
 def compile_cell(printed: str) -> Rule:
-    entry = next((each for each in AWKWARD if printed.startswith(each["starts"])), {})
+    entry: dict[str, Any] = next(
+        (each for each in AWKWARD if printed.startswith(each["starts"])), {}
+    )
     given = {name: value for name, value in entry.items() if name != "starts"}
     return Rule(**(given if "kind" in given else _parsed(printed) | given))
 

@@ -14,12 +14,14 @@ from ..agent.events import Event, briefing_of
 from ..agent.loop import Agent
 from ..agent.tools.nepa import screening_request
 from ..agent.tools.review import review_request
+from ..agent.tools.zoning import checking_request
 from ..briefing import Briefing
 from ..errors import InputError
 from ..nepa.project import Project, project_from
 from ..nepa.review.draft_files import read_draft
 from ..store import LOCAL_OWNER
 from ..store.history import History, Page
+from ..zoning.proposal import Proposal, proposal_from
 from .errors import report_errors
 from .gate import Gate
 from .models import Analysis, Failure, Health, NewSession, Query, Session, Sources, SourceSummary
@@ -104,6 +106,16 @@ def screen(project: Project, sessions: Held, session_id: str | None = None) -> B
     """Say what NEPA review a project needs."""
     question, call = screening_request(project_from(dict(project), "The project"))
     briefing = briefing_of(sessions.turn("nepa", question, None, session_id, call))
+    if briefing.outcome == "failed":
+        raise InputError(briefing.content.summary)
+    return briefing
+
+
+@router.post("/check")
+def check(proposal: Proposal, sessions: Held, session_id: str | None = None) -> Briefing:
+    """Hold a zoning proposal to the rules that apply to it."""
+    question, call = checking_request(proposal_from(dict(proposal), "The proposal"))
+    briefing = briefing_of(sessions.turn("zoning", question, None, session_id, call))
     if briefing.outcome == "failed":
         raise InputError(briefing.content.summary)
     return briefing

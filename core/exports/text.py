@@ -26,7 +26,7 @@ def briefing_text(briefing: Briefing) -> str:
         "\n".join(f"{fact.label}: {fact.value}" for fact in content.facts),
         content.detail,
         *(
-            "\n".join([table.title, *(" | ".join(row) for row in [table.columns, *table.rows])])
+            "\n".join([table.title, *map(_line, [table.columns, *table.rows])])
             for table in content.tables
         ),
         *(a.body for a in content.attachments if a.media_type == "text/markdown"),
@@ -36,6 +36,10 @@ def briefing_text(briefing: Briefing) -> str:
         f"Confidence: {proof.confidence:.0%}" if briefing.outcome == "answered" else "",
     ]
     return printable("\n\n".join(block for block in blocks if block))
+
+
+def _line(cells: list[str]) -> str:
+    return " | ".join(cells).replace("\n", " — ")
 
 
 def _read_back(content: Content) -> str:

@@ -18,8 +18,9 @@ from pydantic import (
     model_validator,
 )
 
-from ..errors import InputError, TooLargeError
+from ..errors import InputError
 from ..geo.catalogue import slug
+from ..json_files import parse_json, read_json
 from .tables import Work, vocabulary
 
 MAX_BYTES = 100_000_000  # room for a boundary of a million vertices
@@ -217,32 +218,6 @@ def parse_project(text: str | bytes, subject: str = "The project") -> Project:
     return project_from(parse_json(text, subject), subject)
 
 
-def parse_json(text: str | bytes, subject: str) -> dict[str, Any]:
-    try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"{subject} is not valid JSON: {error.msg} ({place}).") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{subject} is not UTF-8 text. Save it as UTF-8.") from None
-    except RecursionError:
-        raise InputError(f"{subject} is nested too deeply.") from None
-    except ValueError as error:
-        raise InputError(f"{subject} cannot be read: {error}.") from None
-    if not isinstance(document, dict):
-        raise InputError(f"{subject} must be one JSON object, in braces.")
-    return document
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    document: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in document and document[name] != value:
-            raise ValueError(f"'{name[:80]}' is given twice, with different values")
-        document[name] = value
-    return document
-
-
 def project_from(document: dict[str, Any], subject: str) -> Project:
     try:
         project = Project.model_validate(document)
@@ -254,9 +229,4 @@ def project_from(document: dict[str, Any], subject: str) -> Project:
 
 
 def read_project(path: Path) -> Project:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise TooLargeError(f"{path.name} is larger than {MAX_BYTES // 10**6} MB.")
-        return parse_project(path.read_bytes(), path.name)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    return project_from(read_json(path, MAX_BYTES), path.name)

@@ -36,6 +36,9 @@ class Changes(Generic[Plan]):
     def value_of(self, field: str) -> Any:
         return self._trial.value_of(field)
 
+    def words_of(self, field: str) -> str:
+        return self._trial.origin_of(field).words
+
     def put(
         self,
         field: str,

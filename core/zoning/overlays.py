@@ -8,6 +8,7 @@ from ..briefing import Fact, Finding, Overlap, Reference, Table
 from ..geo.catalogue import catalogue
 from ..law.library import Library
 from .datafiles import read_toml
+from .districts import District
 from .site import ZonedParcel
 
 NEIGHBORHOODS = "neighborhoods"  # a place name, which changes no rule
@@ -50,6 +51,11 @@ def title_of(layer: str) -> str:
 def applying(site: ZonedParcel) -> list[tuple[Overlap, Overlay]]:
     hits = [c.overlap for c in site.crossings if c.overlap.status == "overlap"]
     return [(hit, overlay_for(hit.layer, hit.name)) for hit in hits if hit.layer != NEIGHBORHOODS]
+
+
+def use_overlay(site: ZonedParcel) -> District | None:
+    """The overlay whose use table replaces the district's, as the lakefront's does."""
+    return next(filter(None, (District.parse(each.district) for _, each in applying(site))), None)
 
 
 def unchecked(site: ZonedParcel) -> list[str]:

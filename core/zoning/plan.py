@@ -35,6 +35,13 @@ class Plan:
         """Whether any size of the building itself is given."""
         return bool(self.proposal.building.model_dump(include=DRAWN, exclude_defaults=True))
 
+    @property
+    def has_figures(self) -> bool:
+        """Whether anything is proposed that a standard can be held to."""
+        plan = self.proposal
+        spaces = (plan.parking_spaces, plan.bike_long, plan.bike_short)
+        return bool(self.is_drawn or plan.signs or plan.fences) or spaces != (None, None, None)
+
     @cached_property
     def work(self) -> Work | None:
         """As stated, or as the other facts imply. None for a use with no building in mind."""

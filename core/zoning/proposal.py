@@ -2,18 +2,22 @@
 kept apart. Lengths are in feet and areas in square feet. None means unstated.
 """
 
-from typing import Annotated, Literal
+from difflib import get_close_matches
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from ..errors import InputError
 from .datafiles import read_toml
 from .districts import District
 from .figures import written
 from .requests import Building as BuildingKind
 from .requests import Count, CountOrZero, Credits, Occupancy, Size, SizeOrZero
+from .uses.names import find_listed
 from .uses.table import all_uses
 
 MOST_ROWS = 30
+MAX_BYTES = 1_000_000  # of a proposal as a file
 Work = Literal["new", "addition", "change_of_use", "accessory"]
 SignKind = Literal["wall", "freestanding", "projecting", "awning", "canopy", "roof"]
 Yard = Literal["front", "side", "side_street", "rear"]
@@ -22,9 +26,16 @@ Family = Literal["residential", "commercial", "downtown", "industrial"]
 
 
 def _known_use(use: str) -> str:
-    if use and all(each.id != use for each in all_uses()):
-        raise ValueError(f"the ordinance lists no use with the id “{use[:80]}”")
-    return use
+    """A use's id, or a listed name that can mean only one use."""
+    ids = [each.id for each in all_uses()]
+    if not use or use in ids:
+        return use
+    whole = [each for each in find_listed(use[:80]) if each.end - each.start >= len(use.strip())]
+    if whole and not whole[0].is_vague:
+        return whole[0].choices[0]
+    close = whole[0].choices if whole else get_close_matches(use[:80], ids, n=1, cutoff=0.7)
+    hint = f". Try {' or '.join(close)}" if close else ""
+    raise ValueError(f"the ordinance lists no use with the id “{use[:80]}”{hint}")
 
 
 def _known_district(typed: str) -> str:
@@ -47,7 +58,15 @@ Pair = Annotated[list[SizeOrZero], Field(max_length=2)]
 
 
 class _Part(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        """Null and "" are how a form or a spreadsheet says that a fact is not stated."""
+        if not isinstance(given, dict):
+            return given
+        return {name: value for name, value in given.items() if value not in (None, "")}
 
 
 class Lot(_Part):
@@ -76,7 +95,7 @@ class Lot(_Part):
         return [self.district, *self.compared_with] if self.district else []
 
 
-class Use(Occupancy):
+class Use(_Part, Occupancy):
     use: UseId = ""  # empty while only a size is known
     could_be: list[UseId] = Field(default=[])  # other uses that its name may mean
     people: Count | None = None  # most at once
@@ -153,7 +172,7 @@ class Fence(_Part):
     setback: SizeOrZero | None = None  # from the lot line it runs along
 
 
-class ParkingCredits(Credits):
+class ParkingCredits(_Part, Credits):
     distance: SizeOrZero | None = None  # to the bus stop or the parking claimed
 
 
@@ -172,21 +191,14 @@ class Proposal(_Part):
     fences: Annotated[list[Fence], Field(max_length=MOST_ROWS)] = []
     answers: dict[Question, bool] = {}  # to the questions of data/zoning/conditions/questions.toml
 
-    @model_validator(mode="after")
-    def _fits_its_lot(self) -> "Proposal":
-        problem = too_large_for(self, self.site.area)
-        if problem:
-            raise ValueError(problem)
-        return self
-
     @property
     def named_uses(self) -> list[Use]:
         return [row for row in self.uses if row.use]
 
 
-def too_large_for(proposal: Proposal, lot_area: float | None) -> str:
+def too_large_for(proposal: Proposal) -> str:
     """Why the building cannot stand on the lot at all, or nothing."""
-    lot, yards = proposal.site, proposal.building.setbacks
+    lot, lot_area, yards = proposal.site, proposal.site.area, proposal.building.setbacks
     sizes = [
         ("building.footprint", proposal.building.footprint, lot_area, "sq ft"),
         ("existing.footprint", proposal.existing.footprint, lot_area, "sq ft"),
@@ -197,3 +209,17 @@ def too_large_for(proposal: Proposal, lot_area: float | None) -> str:
         if size and room and size > room:
             return f"{path}: {written(size)} is more than the lot's {written(room)} {unit}"
     return ""
+
+
+def proposal_from(document: dict[str, Any], subject: str) -> Proposal:
+    """One that was handed over whole, and so must name its site."""
+    try:
+        proposal = Proposal.model_validate(document)
+    except ValidationError as error:
+        raise InputError.from_validation(error, subject) from None
+    lot = proposal.site
+    if not (lot.district or lot.feature or lot.address):
+        raise InputError(f"{subject}: site needs a district, an address or a feature.")
+    if problem := too_large_for(proposal):
+        raise InputError(f"{subject}: {problem}.")
+    return proposal

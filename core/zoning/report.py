@@ -7,6 +7,7 @@ from ..geo.catalogue import slug
 from ..law.library import Library
 from ..law.summaries import bundled_summaries
 from ..text.markdown import escape_markdown as safe
+from ..text.markdown import markdown_table
 from .datafiles import read_toml
 from .dimensions.lookup import look_up_dimension
 from .districts import District
@@ -106,9 +107,7 @@ def document(finding: Finding, *, sample: bool) -> Attachment:
     blocks.append("\n".join(f"- **{safe(f.label)}:** {safe(f.value)}" for f in finding.facts))
     blocks += ["\n".join(map(safe, p.split("\n"))) for p in finding.detail.split("\n\n")]
     for table in finding.tables:
-        lines = [table.columns, ["---"] * len(table.columns), *table.rows]
-        blocks.append(f"## {safe(table.title)}")
-        blocks.append("\n".join(f"| {' | '.join(map(safe, line))} |" for line in lines))
+        blocks += [f"## {safe(table.title)}", markdown_table(table.columns, table.rows)]
     notes = [*finding.notices, "This is not a zoning determination. Confirm it with the City."]
     blocks += ["## Notes", "\n".join(f"- {safe(note)}" for note in dict.fromkeys(notes))]
     sources = dict.fromkeys(f"{each.id} ({each.edition})" for each in finding.references)

@@ -13,6 +13,7 @@ from ..geo.feature import Feature
 from ..geo.measure import METRES_PER_DEGREE, to_metres
 from .datafiles import read_toml
 from .districts import District
+from .proposal import Proposal
 
 FEET_PER_METRE = 3.28084
 
@@ -92,3 +93,13 @@ class ZonedParcel:
 
 def site_of(parcel: Feature | None, atlas: Atlas) -> ZonedParcel | None:
     return ZonedParcel(parcel, atlas) if parcel else None
+
+
+def on_the_lot(proposal: Proposal, site: ZonedParcel | None) -> Proposal:
+    """The proposal, with what the map knows of the lot wherever the sheet is silent."""
+    lot, known = proposal.site, site.lot if site else {}
+    mapped = {
+        "lot_area": lot.area or known.get("lot_area"),
+        "corner": known.get("corner_lot") if lot.corner is None else lot.corner,
+    }
+    return proposal.model_copy(update={"site": lot.model_copy(update=mapped)})

@@ -49,6 +49,7 @@ def card(
         if fresh:
             time.sleep(HEAD_START)
         read_back(briefing)
+        show(*(_table(each, folds=False) for each in _verdicts(briefing)))
         show(_essentials(briefing))
         _particulars(briefing, act)
 
@@ -98,7 +99,9 @@ def _particulars(briefing: Briefing, act: Callable[[Action], None]) -> None:
         attachment_view(attachment, f"{key}_{index}")
     show(prose(content.detail))
     action_buttons(briefing, act, key)  # Above the long parts, where they will be seen.
-    show(*(_table(each) for each in content.tables))
+    is_brief = bool(_verdicts(briefing))  # beside verdicts, the other tables start folded
+    rest = [each for each in content.tables if each not in _verdicts(briefing)]
+    show(*(_table(each, folds=is_brief or len(each.rows) > LONG_TABLE) for each in rest))
     citations_view(proof.citations, key)
     factors = [
         bar(f"{FACTORS[name]} (weight {weight:.0%})", getattr(proof.factors, name), "factor")
@@ -112,10 +115,20 @@ def _particulars(briefing: Briefing, act: Callable[[Action], None]) -> None:
     )
 
 
-def _table(shown: Table) -> Markup:
-    if len(shown.rows) > LONG_TABLE:
-        return _fold(f"{shown.title} ({len(shown.rows)})", table("", shown.columns, shown.rows))
-    return table(shown.title, shown.columns, shown.rows)
+def _verdicts(briefing: Briefing) -> list[Table]:
+    """The tables that are the answer, and so come straight after it."""
+    tables = briefing.content.tables
+    leading = tables[:1] if "checks" in briefing.result or "cases" in briefing.result else []
+    if "cases" in briefing.result and "checks" in briefing.result["cases"][0]:
+        return leading
+    return [
+        each for each in tables if each.marks or (each in leading and each.title == "Approvals")
+    ]
+
+
+def _table(shown: Table, *, folds: bool) -> Markup:
+    drawn = table("" if folds else shown.title, shown.columns, shown.rows, shown.marks)
+    return _fold(f"{shown.title} ({len(shown.rows)})", drawn) if folds else drawn
 
 
 def action_buttons(briefing: Briefing, act: Callable[[Action], None], key: str) -> None:

@@ -1,7 +1,8 @@
 """Keeping text as text. Nothing from a user, document, service or model is shown any other way."""
 
 import re
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
 
 import streamlit as st
 from markupsafe import Markup
@@ -70,10 +71,21 @@ def marked(text: str, spans: list[tuple[int, int]]) -> Markup:
     return join(*pieces, text[done:])
 
 
-def table(title: str, columns: list[str], rows: list[list[str]]) -> Markup:
+def table(
+    title: str, columns: list[str], rows: list[list[str]], marks: Sequence[str] = ()
+) -> Markup:
+    """A row's mark colours its first cell. A cell's lines after the first are in small type."""
     head = tag("thead", tag("tr", *(tag("th", name, scope="col") for name in columns)))
-    body = tag("tbody", *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows))
+    marked_rows = zip_longest(rows, marks, fillvalue="")
+    body = tag(
+        "tbody", *(tag("tr", *map(_cell, row), style=str(mark)) for row, mark in marked_rows)
+    )
     return tag("table", tag("caption", title) if title else "", head, body, style="table")
+
+
+def _cell(text: str) -> Markup:
+    first, *rest = text.split("\n")
+    return tag("td", first, *(tag("small", line) for line in rest))
 
 
 def scroll_to(selector: str, occasion: str, block: str = "start") -> None:

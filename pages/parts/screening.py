@@ -12,8 +12,9 @@ from core.briefing import ToolCall
 from core.errors import SiteCiteError
 from core.geo.boundary import MAX_BYTES, read_boundary
 from core.geo.geodata_files import SUFFIXES
+from core.json_files import parse_json
 from core.nepa.phrasing import capital
-from core.nepa.project import parse_json, project_from
+from core.nepa.project import project_from
 
 from .attachments import download
 from .chat_state import ChatState

@@ -12,10 +12,13 @@ from core.zoning.districts import all_districts
 from core.zoning.parking.credits import all_credits
 from core.zoning.parking.ratios import FILES, rule_for, table_rows, written_rules
 from core.zoning.uses.conditions import all_standards, standards_for
+from core.zoning.uses.requirements import all_questions, all_requirements
 from core.zoning.uses.table import all_uses, use_named, use_status
 from scripts import compile_cells
 
-WORDS = {"one": 1, "five": 5}
+WORDS = {"one": 1, "five": 5, "one-half": Fraction(1, 2), "twice": 2}
+SECTION = re.compile(r"\b(?:295|90)-[\w.-]+|chapter \d+")
+NOT_FROM_THE_PARAGRAPH = ("possible",)  # the range of another table, which may hold too
 
 
 def figures(text):
@@ -122,3 +125,45 @@ def test_wording_rests_on_the_cited_text(loaded):
         if (extra := figures(text) - figures_and_words(official(loaded.library, citation)))
     ]
     assert unsupported == []
+
+
+def test_a_condition_has_only_the_figures_of_its_paragraph(loaded):
+    unsupported = []
+    for rule in all_requirements():
+        tests = [test.removeprefix("not ") for test in (*rule.needs, *rule.when)]
+        asked = [all_questions()[name] for name in tests if name in all_questions()]
+        stated = [rule.text, *(test for test in tests if " " in test)]
+        stated += [f"{each.within or ''} {each.built_before or ''}" for each in asked]
+        law = official(loaded.library, rule.citation)
+        # A paragraph often applies another, which it names.
+        for named in re.findall(r"295-\d+(?:-\w+)*", law):
+            law += " ".join(passage.text for passage in loaded.library.passages(named))
+        if extra := figures(SECTION.sub("", " ".join(stated))) - figures_and_words(law):
+            unsupported.append((rule.citation, extra))
+    assert unsupported == []
+
+
+def test_the_rules_of_the_check_rest_on_the_cited_text(loaded):
+    entries = [
+        entry
+        for name in ("rules", "approvals", "unchecked")
+        for entry in cited_entries(read_toml(f"check/{name}.toml"))
+    ]
+    assert len(entries) > 60
+    unsupported = []
+    for entry in entries:
+        citations = [entry["citation"]] if "citation" in entry else entry["citations"].values()
+        stated = [v for k, v in entry.items() if k not in NOT_FROM_THE_PARAGRAPH]
+        for citation in citations:
+            law = figures_and_words(official(loaded.library, citation))
+            if extra := figures(SECTION.sub("", str(stated))) - law - {0}:
+                unsupported.append((citation, extra))
+    assert unsupported == []
+
+
+def cited_entries(data):
+    if isinstance(data, dict) and {"citation", "citations"} & data.keys():
+        yield data
+    elif isinstance(data, dict | list):
+        for inner in data.values() if isinstance(data, dict) else data:
+            yield from cited_entries(inner)

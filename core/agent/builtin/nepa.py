@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...briefing import Finding, ToolCall
+from ...json_files import parse_json
 from ...nepa.edits import Background, edit_project, is_another_project
 from ...nepa.phrasing import work_named
 from ...nepa.places import SiteName, held_name
-from ...nepa.project import Location, Project, parse_json
+from ...nepa.project import Location, Project
 from ...nepa.review.pasted import pasted_draft
 from ...nepa.screening.next_steps import button
 from ...nepa.site import UnknownPlaceError

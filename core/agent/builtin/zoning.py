@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...briefing import Finding, ToolCall
+from ...briefing import LOW_CONFIDENCE, Finding, ToolCall
+from ...law.citation import Citation
 from ...reader.changes import GUESS, Changes
 from ...reader.reading import LIKELY, Reading
 from ...sheet import Sheet
 from ...text.tokens import Span
 from ...zoning.datafiles import read_toml
 from ...zoning.dimensions.outbuildings import OUTBUILDINGS
-from ...zoning.edits import Background, edit_proposal
+from ...zoning.edits import FIELDS, KINDS, OF_THE_PLAN, PAIRS, Background, edit_proposal
+from ...zoning.edits.fittings import FITTING_FIGURES, edit_fittings, fitting_named
 from ...zoning.overlays import on_site
+from ...zoning.plan import Plan as Proposed
 from ...zoning.proposal import Proposal
 from ...zoning.site import site_of
 from ...zoning.uses.conditions import standards_for
 from ...zoning.uses.names import belongs_at_home
 from ...zoning.uses.table import use_named
-from ..merging import changed, in_order, paragraphs
+from ..merging import changed, in_order, paragraphs, unique
 from ..planner import Plan
 from ..tool import Context
 from ..tools.zoning.cards import unlisted_use
@@ -34,10 +37,15 @@ TOOLS = {
     "bicycle": call("calculate_parking", focus="bicycle"),
     "report": call("site_report"),
     "zoning": call("query_zoning_at_point"),
-    "check": call("look_up_dimensions", measure="all"),
+    "check": call("check_proposal"),
+    "approvals": call("check_proposal", focus="approvals"),
+    "memo": call("write_memo"),
+    "split": call("split_lot"),
+    "districts": call("districts_for_plan"),
     "overlays": call("check_overlays"),
 }
 OF_A_USE = ("use", "where", "parking", "bicycle")
+OF_A_PLAN = ("check", "approvals", "memo")
 LAYERS = (
     "tax_incremental_districts",
     "historic_districts",
@@ -50,9 +58,10 @@ COVERS = {
     "parking": ("bicycle",),
     "report": ("zoning",),
     "check": ("all", "use"),
+    "approvals": ("check",),
+    "memo": ("check", "approvals"),
     "outdoor_seating": ("parking",),
 }
-NOT_COMPARED = "Your plan has not been compared with these rules, so this is not a pass."
 NOTHING_FOUND = "No provision was found on that point, so here is what the code asks of the use."
 FLOODPLAIN_RULES = "295-11"
 POINTER_RELEVANCE = 0.7
@@ -70,7 +79,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         self.notes = ProposalNotes.on_site(context)
         lot = self.notes.proposal.site
         self.mentions = SiteMentions(reading, self.places, bool(lot.feature or lot.district))
-        self.claims_a_credit = False
+        self.claims_a_credit = self.edited_a_fitting = False
 
     def distinct(self, asks: list[Ask]) -> list[Ask]:
         asks = [replace(ask, label=self._meaning(ask.label)) for ask in asks]
@@ -86,11 +95,32 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         is_of_the_thing = self.notes.look_up and self.notes.thing and reading.asks("refers")
         if is_of_the_thing and not (reading.names or reading.places):
             return LAW
+        if label == "where" and (
+            self._proposed()
+            or (Proposed(self.notes.proposal).is_drawn and not reading.meant("use"))
+        ):
+            return "districts"
+        is_sized_only = reading.meant(*OUTBUILDINGS) and self._proposed() == {"building.footprint"}
+        if label == "use" and self._proposed() and not is_sized_only:
+            return "check"
+        if label in OF_A_PLAN and not self._has_a_plan():
+            return LAW if reading.meant("thing") or label == "approvals" else label
         if label != "use" or reading.meant("use"):
             return label
         if reading.meant(*OUTBUILDINGS):
             return "floor_area" if reading.measuring("footprint", "floor_area") else "all"
         return LAW if reading.meant("thing") else label
+
+    def _proposed(self) -> set[str]:
+        """Where the message's figures for a building, its parking, a sign or a fence would go."""
+        places = FIELDS | PAIRS | {label: rows for label, (rows, _) in FITTING_FIGURES.items()}
+        fields = {places.get(figure.label, "") for figure in self.reading.figures}
+        return {field for field in fields if field.startswith(OF_THE_PLAN)}
+
+    def _has_a_plan(self) -> bool:
+        plan, named = self.notes.proposal, self.reading.meant("use", *KINDS)
+        is_held = (plan.uses or Proposed(plan).has_figures) and not self.reading.meant("thing")
+        return bool(self._proposed() or named or is_held)
 
     def restart(self, *, on_the_site: bool) -> None:
         kept = Proposal(site=self.notes.proposal.site) if on_the_site else Proposal()
@@ -105,7 +135,12 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
 
     def find_site(self, asks: Sequence[Ask]) -> Detour:
         mentions, notes = self.mentions, self.notes
-        self.chance *= mentions.chance
+        is_checking = any(a.label in OF_A_PLAN for a in asks) or (
+            not asks and TOOLS["check"] in notes.questions
+        )
+        if is_checking:
+            mentions.compare_addresses(has_a_parcel=bool(notes.proposal.site.feature))
+        self.chance *= mentions.chance * (GUESS if mentions.spots[1:] else 1)
         self.used += [name for _, name in mentions.spots[:1]] + mentions.towns
         if refusal := mentions.refusal():
             self.used += [name for _, name in mentions.codes]
@@ -152,6 +187,8 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         is_on_law = all(a.label == LAW for a in asks) and bool(asks)
         is_on_law |= not asks and bool(notes.look_up) and not reading.meant("use")
         if is_on_law and (notes.proposal.uses or not asks):
+            if asks or notes.thing:
+                edit_fittings(changes, reading.figures, bool(asks), ())
             return None  # a question on the side is no change of plan
         turns = self.context.conversation.turns
         background = Background(
@@ -169,6 +206,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         )
         unlisted = edit_proposal(changes, background, self.context.library.embedder)
         self.claims_a_credit = any(edit.field.startswith("credits.") for edit in changes.edits)
+        self.edited_a_fitting = any(e.field.startswith(("signs", "fences")) for e in changes.edits)
         if unlisted and (background.needs_a_use or not asks):
             return unlisted_use(unlisted.name.text, unlisted.match.others, changes.plan)
         return None
@@ -191,13 +229,15 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
 
     def follow_up(self, is_reply: bool) -> list[ToolCall]:
         notes, reading = self.notes, self.reading
-        if reading.meant("thing") and not reading.meant("use"):
+        if self._proposed() & {"signs", "fences"}:
+            return [TOOLS["check"]]
+        if reading.meant("thing") and not reading.meant("use") and not self.edited_a_fitting:
             return []
-        if notes.look_up and not reading.meant("use"):
+        if notes.look_up and not reading.meant("use") and not self.edited_a_fitting:
             if not (self.mentions.are_any or self.has_moved):
                 return []
             return [call("query_rag", query=notes.look_up, prefer=self._governing())]
-        if self.claims_a_credit:
+        if self.claims_a_credit and TOOLS["check"] not in notes.questions:
             return [TOOLS["parking"]]
         bound = next((each for each in ("min", "max") if reading.asks(each)), None)
         if bound and notes.questions:  # "And the least?"
@@ -222,12 +262,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             return (
                 yield from self.search(f"Home occupation: {ask.text}", prefer=self._governing())
             )
-        finding = yield from run(tool)
-        if ask.label == "check" and finding.outcome == "answered":
-            uses = [(yield from run(TOOLS["use"]))] if self.notes.proposal.uses else []
-            both = in_order([*uses, finding])
-            return changed(both, summary=f"{NOT_COMPARED} {both.summary}")
-        return finding
+        return (yield from run(tool))
 
     def _is_a_home_business(self) -> bool:
         uses = [row.use for row in self.notes.proposal.uses if row.use]
@@ -250,7 +285,39 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             if standing.result.get("conditions"):
                 summary = f"{NOTHING_FOUND} {standing.summary}"
                 return changed(standing, summary=summary, understanding=LIKELY)
-        return on_site(finding, inquiry.site) if inquiry.site and inquiry.is_on_site else finding
+        if (
+            inquiry.districts
+            and (fitting := fitting_named(notes.thing or ""))
+            and self.reading.meant("thing")
+        ):
+            finding = yield from self._with_its_limits(finding, fitting)
+        is_placed = "taxkey" in finding.result or not (inquiry.site and inquiry.is_on_site)
+        return on_site(finding, inquiry.site) if inquiry.site and not is_placed else finding
+
+    def _with_its_limits(self, found: Finding, fitting: str) -> Plan:
+        """The computed limits lead if the search landed on their provision, and else follow it."""
+        is_sized = f"{fitting}s" in self._proposed()
+        asked = ProposalNotes.of(self.context.conversation).look_up
+        computed = yield from run(
+            TOOLS["check"] if is_sized else call("sign_and_fence_limits", fitting=fitting)
+        )
+        if computed.outcome != "answered":
+            return found
+        cited = [Citation.parse(each.id) for each in computed.references]
+        lead = Citation.parse(found.references[0].id) if found.references else None
+        is_about_size = not lead or any(c and (c.contains(lead) or lead.contains(c)) for c in cited)
+        if is_sized and (is_about_size or found.understanding < LOW_CONFIDENCE):
+            return changed(computed, references=unique([*computed.references, *found.references]))
+        notes = ProposalNotes.of(self.context.conversation)
+        notes.look_up = asked
+        notes.keep(self.context.conversation)
+        if is_sized:
+            return in_order([found, computed])
+        return (
+            changed(found, tables=[*found.tables, *computed.tables])
+            if found.outcome == "answered"
+            else computed
+        )
 
     def _governing(self) -> list[str]:
         """The parts of the code that hold the rules for this district and these uses."""
@@ -280,7 +347,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         )
         beneath = {
             "alcohol": call("check_use", use=pointer.get("use")),
-            "outbuilding_permit": TOOLS["check"],
+            "outbuilding_permit": call("look_up_dimensions", measure="all"),
             "joining_lots": next(iter(self.notes.questions), None)
             if self.reading.figures
             else None,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...briefing import Finding, ToolCall
-from ...reader.changes import GUESS, Changes
+from ...reader.changes import Changes
 from ...reader.labels import STATED
 from ...reader.reading import Name, Reading
 from ...text.tokens import Span
@@ -26,16 +26,23 @@ class SiteMentions:
         self.reading = reading
         self.spots = [(p, name) for p, name in meant if isinstance(p, Address | Point)]
         self.codes = [(p, name) for p, name in meant if isinstance(p, Code)]
+        self.compared: list[tuple[str, Name]] = []
         self.towns = [name for name in reading.meant("town") if is_another_town(name.text)]
         passed_over = [name for _, name in places if name not in (n for _, n in meant)]
         for name in passed_over:
             self.chance *= 1 - name.roles[STATED] - name.roles["added"]
         if self.spots:
-            self.chance *= _chance_meant(self.spots[0][1]) * (GUESS if self.spots[1:] else 1)
+            self.chance *= _chance_meant(self.spots[0][1])
 
     @property
     def are_any(self) -> bool:
         return bool(self.spots or self.codes)
+
+    def compare_addresses(self, *, has_a_parcel: bool) -> None:
+        """Every address after the first, or added to the selected one, is to compare with."""
+        is_added = has_a_parcel and all(name.role == "added" for _, name in self.spots)
+        self.spots, others = self.spots[: not is_added], self.spots[not is_added :]
+        self.compared = [(p.typed, name) for p, name in others if isinstance(p, Address)]
 
     def look_up(self) -> ToolCall | None:
         """The call that selects the parcel."""
@@ -59,6 +66,9 @@ class SiteMentions:
     def edit(self, changes: Changes[Proposal], mapped: Sequence[str]) -> None:
         """Puts the districts named on the sheet. `mapped` are those of the selected parcel."""
         lot = changes.plan.site
+        if compared_sites := self.compared[:MOST_COMPARED]:
+            addresses = [typed for typed, _ in compared_sites]
+            changes.put("site.other_sites", addresses, *(name for _, name in compared_sites))
         named = {code.district.code: name for code, name in self.codes if code.district}
         if named and lot.districts and all(name.role == "added" for name in named.values()):
             others = [

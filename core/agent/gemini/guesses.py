@@ -38,7 +38,9 @@ def guessed(call: ToolCall, tool: Tool, context: Context, ledger: Ledger) -> lis
         if isinstance(value, int | float) or re.fullmatch(r"\d{1,7}(\.\d+)?", str(value))
     ]
     known = _known(context, ledger) if numbers else set()
-    return _guessed_places(given, context, ledger) + [
+    proposal = given.get("proposal")
+    site = proposal.get("site") if isinstance(proposal, dict) else None
+    return _guessed_places(site if isinstance(site, dict) else given, context, ledger) + [
         name
         for name, number in numbers
         if not any(math.isclose(number, each, rel_tol=0.005) for each in known)

@@ -10,7 +10,17 @@ from ...text.tokens import tokens
 from .figures import RATE, Figure, find_figures
 
 SPACES = ("min_spaces", "max_spaces", "bike_long", "bike_short")
-VERDICTS = ("use_status", "pathway", "value", "findings", "shading", "cases", *SPACES)
+VERDICTS = (
+    "use_status",
+    "pathway",
+    "value",
+    "findings",
+    "shading",
+    "cases",
+    "checks",
+    "most_lots",
+    *SPACES,
+)
 
 
 def _any(words: str) -> re.Pattern[str]:
@@ -68,6 +78,8 @@ PARKING_DUTY = re.compile(
     re.I,
 )
 NO_MAXIMUM = _any("no (?:parking |upper )?(?:maximum|cap|limit)|unlimited|as many")
+PASSES = _any(r"compl(?:y|ies|iant)|pass(?:es)?|conforms?|meets?")
+FAILS = _any(r"fails?|violates?|breaks?|exceeds?|falls? short")
 UNSURE = _any(r"check\w*|unknown|known|mapped|confirm\w*|verif\w+|whether|if|other")
 
 
@@ -87,8 +99,11 @@ def contradicts(sentence: str, finding: Finding) -> bool:
             )
             for case in named or cases
         )
+    outcome = result.get("use_outcome")
+    status = outcome if outcome in ("special", "prohibited") else result.get("use_status")
     return (
-        ("use_status" in result and _against_use(sentence, result["use_status"]))
+        (status is not None and _against_use(sentence, status))
+        or _against_checks(sentence, result)
         or _against_districts(sentence, result.get("shading") or {})
         or ("pathway" in result and _against_pathway(sentence, result["pathway"]))
         or (any(key in result for key in SPACES) and _against_parking(sentence, result))
@@ -101,6 +116,24 @@ def _clauses(sentence: str) -> Iterator[tuple[str, bool]]:
     """Each clause, and whether it denies what it names."""
     for clause in CLAUSE_END.split(sentence):
         yield clause.strip(), bool(NEGATION.search(clause) or SET_ASIDE.search(clause))
+
+
+def _against_checks(sentence: str, result: Mapping[str, Any]) -> bool:
+    """A named standard must be given its own verdict. A whole plan never simply complies."""
+    checks = result.get("checks") or []
+    if not checks or SUPPOSING.search(sentence):
+        return False
+    for clause, denied in _clauses(sentence):
+        if not ((fails := FAILS.search(clause)) or PASSES.search(clause)):
+            continue
+        claimed = "fail" if bool(fails) != denied else "pass"
+        named = [c for c in checks if c["standard"].replace("_", " ") in clause.lower()]
+        statuses = {each["status"] for each in named or checks}
+        if claimed == "pass" and (not named or statuses != {"pass"}):
+            return True
+        if claimed == "fail" and "fail" not in statuses:
+            return True
+    return False
 
 
 def _opens_with(word: str, sentence: str) -> bool:

@@ -100,15 +100,16 @@ def _heights(tables: Tables) -> list[Limit]:
 
 
 def _yards(tables: Tables) -> Iterator[Verdict | None]:
-    """A front or side street setback is judged only if it is given, as few outbuildings are near."""
+    """A front or side street setback is judged only if given, as few outbuildings are near one."""
     setbacks, existing = tables.plan.building.setbacks, tables.plan.proposal.existing.setbacks
     for yard in ("front", "side_street", "rear"):
         figure, name = getattr(setbacks, yard), f"{yard}_setback"
         limits = [each for each in tables.limits(name) if each.bound == "min"]
         if any(cell.rule.like_the_house for cell in tables.cells(name, "min")):
             house, path = getattr(existing, yard), f"existing.setbacks.{yard}"
-            ends = (0, inf) if house is None else (house, house)
-            limits = [Limit("min", *ends, limits[0].citation, (path,), "the main building's")]
+            citation, why = limits[0].citation, "the main building's"
+            known = house is not None and Limit.of("min", house, citation, why=why)
+            limits = [known or Limit.unknown("min", citation, path, why)]
         title = name.replace("_", " ").capitalize()
         if figure is not None or yard == "rear":
             yield judge(Measured(name, title, figure, " ft", f"building.setbacks.{yard}"), limits)

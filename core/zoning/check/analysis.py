@@ -84,6 +84,7 @@ def _of_the_building(tables: Tables) -> Iterator[Verdict]:
     if plan.is_accessory_building:
         yield from check_accessory(plan, tables.district)
     elif plan.work == "change_of_use":
+        # Its design standards are for new construction only, whatever the building was.
         is_exempt = tables.district.family == conversion["family"]
         yield from (excused(each, conversion) if is_exempt else each for each in check_lot(tables))
         standing = conversion if is_exempt else rule_of("standing_building")
@@ -96,7 +97,8 @@ def _of_the_building(tables: Tables) -> Iterator[Verdict]:
 def _unchecked(tables: Tables) -> Iterator[Unchecked]:
     plan = tables.plan
     governing = {next(iter(all_columns()[c].values())).row["citation"] for c in tables.columns}
-    facts = {
+    facts: dict[str, set[str]] = {
+        "districts": {tables.district.base},
         "tables": governing,
         "work": {plan.work or "new"},
         "families": {tables.district.family},

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import ceil, floor
+from math import ceil, floor, inf
 
 from ..dimensions.cells import reading_guide
 from ..figures import written
@@ -66,16 +66,16 @@ def coverage_limits(tables: Tables) -> list[Limit]:
 
 def in_square_feet(percent: Limit, tables: Tables) -> Limit:
     area = tables.plan.proposal.site.area
-    why = f"{' or '.join(map(written, sorted({percent.lenient, percent.strict})))}% of the lot"
     if percent.is_none:
         return percent
+    shares = sorted(each for each in {percent.lenient, percent.strict} if 0 < each < inf)
+    why = f"{' or '.join(map(written, shares))}% of the lot"
     if area is None:
-        ends = (0, float("inf")) if percent.bound == "min" else (float("inf"), 0)
-        return Limit(percent.bound, *ends, percent.citation, ("site.lot_area",), why)
+        return Limit.unknown(percent.bound, percent.citation, "site.lot_area", why)
 
     def footprint(share: float) -> float:
         rounded = ceil if percent.bound == "min" else floor
-        return share if share == float("inf") else rounded(round(area * share / 100, 6))
+        return share if share == inf else rounded(round(area * share / 100, 6))
 
     return replace(
         percent, lenient=footprint(percent.lenient), strict=footprint(percent.strict), why=why
@@ -90,9 +90,10 @@ def _with_percent(verdict: Verdict, tables: Tables) -> Verdict:
     verdict = replace(verdict, proposed=f"{verdict.proposed} ({share:.1f}%)")
     most = tables.limit("lot_coverage", "max")
     is_exposed = tables.plan.has_homes and {*tables.columns} & {*large["columns"]}
-    if verdict.status == "pass" and is_exposed and most:
-        if share > most.strict * large["percent"] / 100:
-            return replace(verdict, note=f"{large['text']} ({large['citation']})")
+    is_near = most and share > most.strict * large["percent"] / 100
+    if verdict.status == "pass" and is_exposed and is_near:
+        citation = large["citations"]["corner" if tables.plan.corner else "interior"]
+        return replace(verdict, note=f"{large['text']} ({citation})")
     return verdict
 
 
@@ -136,7 +137,7 @@ def _by_lot_width(tables: Tables) -> Iterator[Verdict]:
 def _enlargement(tables: Tables, floors: Measured) -> Iterator[Verdict]:
     rule, before = rule_of("enlargement"), tables.plan.proposal.existing.floor_area
     why = f"{rule['percent']}% more than now"
-    limit = Limit("max", float("inf"), 0, rule["citation"], ("existing.floor_area",), why)
+    limit = Limit.unknown("max", rule["citation"], "existing.floor_area", why)
     if before:
         most = before * (100 + rule["percent"]) / 100
         limit = Limit.of("max", most, rule["citation"], why=why, note=rule["text"])

@@ -1,7 +1,7 @@
 """An analysis as a finding: its result, its tables and the law behind it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from typing import cast
 
 from ...briefing import Finding, Mark, Table
 from ...law.library import Library
@@ -52,7 +52,10 @@ def result_of(analysis: Analysis) -> Result:
     return result
 
 
-def check_finding(analysis: Analysis, library: Library, *, on_approvals: bool = False) -> Finding:
+def check_finding(
+    analysis: Analysis, library: Library, *, on_approvals: bool = False, in_full: bool = False
+) -> Finding:
+    """`in_full` cites every section, and gives the findings that the approvals need."""
     sheet, result = Worksheet(analysis.district, library), result_of(analysis)
     sheet.result |= result
     if len(analysis.uses) == 1 and (only := analysis.uses[0]).letter:
@@ -61,7 +64,7 @@ def check_finding(analysis: Analysis, library: Library, *, on_approvals: bool = 
             "use_name": use_named(only.use).name,
             "use_status": only.letter,
         }
-    sheet.tables = tables_of(analysis, result, on_approvals=on_approvals)
+    sheet.tables = _tables(analysis, result, on_approvals, in_full)
     sheet.steps += [
         f"{v.title}: {v.proposed} against {v.required}: {WORDS[v.status].lower()}."
         for v in analysis.verdicts
@@ -69,7 +72,7 @@ def check_finding(analysis: Analysis, library: Library, *, on_approvals: bool = 
     ]
     if on_approvals:
         sheet.cite(*(each["citation"] for each in result["approvals"]))
-    cite(analysis, sheet)
+    cite(analysis, sheet, None if in_full else MOST_CITED)
     summary = (
         approvals_sentence(result["approvals"], analysis) if on_approvals else headline(analysis)
     )
@@ -108,7 +111,7 @@ def deciding_citations(analysis: Analysis) -> list[str]:
     return list(dict.fromkeys(every))
 
 
-def tables_of(analysis: Analysis, result: Result, *, on_approvals: bool = False) -> list[Table]:
+def _tables(analysis: Analysis, result: Result, on_approvals: bool, in_full: bool) -> list[Table]:
     given = [each for each in analysis.verdicts if each.has_a_figure or each.status != "unknown"]
     unstated = [
         [v.title, capitalized(v.required), v.citation] for v in analysis.verdicts if v not in given
@@ -122,14 +125,15 @@ def tables_of(analysis: Analysis, result: Result, *, on_approvals: bool = False)
             columns=["Standard", "Required", "Section"],
             rows=unstated,
         ),
-        *conditions_tables(analysis.uses, result),
-        *(() if on_approvals else approvals[:1]),
+        *conditions_tables(analysis.uses),
+        _listed("Duties", "A duty of the use", result["duties"]),
+        *(() if on_approvals else approvals[: None if in_full else 1]),
         _listed("Not checked", "Rule", result["not_checked"]),
     ]
     return [each for each in tables if each.rows]
 
 
-def conditions_tables(uses: Sequence[UseVerdict], result: Result) -> list[Table]:
+def conditions_tables(uses: Sequence[UseVerdict]) -> list[Table]:
     order = list(HOLDS)
     tested = sorted((t for use in uses for t in use.tested), key=lambda t: order.index(t[1].holds))
     words = {False: "Not met", None: "Unknown", True: "Met"}
@@ -140,14 +144,7 @@ def conditions_tables(uses: Sequence[UseVerdict], result: Result) -> list[Table]
         rows=[list(row) for row in rows],
         marks=list(rows.values()),
     )
-    return [
-        each
-        for each in (
-            conditions,
-            _listed("Duties", "The operator must see to it that", result["duties"]),
-        )
-        if each.rows
-    ]
+    return [conditions] if rows else []
 
 
 def verdicts_table(title: str, uses: Sequence[UseVerdict], verdicts: Sequence[Verdict]) -> Table:
@@ -203,6 +200,5 @@ def _listed(title: str, heading: str, items: Sequence[Condition]) -> Table:
 
 
 def _check(verdict: Verdict) -> Check:
-    fields = asdict(verdict) | {"missing": list(verdict.missing)}
-    del fields["relief"]
-    return Check(**fields)  # type: ignore[typeddict-item]
+    fields = {name: getattr(verdict, name) for name in Check.__annotations__}
+    return cast(Check, fields | {"missing": list(verdict.missing)})

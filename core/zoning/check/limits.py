@@ -31,6 +31,11 @@ class Limit:
         figure = NO_LIMIT[bound] if figure is None else float(figure)
         return cls(bound, figure, figure, citation, **more)
 
+    @classmethod
+    def unknown(cls, bound: Bound, citation: str, missing: str, why: str) -> "Limit":
+        """One that could be anything until the missing fact is given."""
+        return cls(bound, NO_LIMIT[bound], inf if bound == "min" else 0, citation, (missing,), why)
+
     @property
     def is_none(self) -> bool:
         return self.strict == NO_LIMIT[self.bound]
@@ -99,7 +104,7 @@ def judge(measured: Measured, limits: Iterable[Limit]) -> Verdict | None:
         measured.standard,
         measured.title,
         status,
-        required=", ".join(each.in_words(unit) for each in real) or "no limit",
+        required=" and ".join(each.in_words(unit) for each in real) or "no limit",
         proposed=NOT_STATED if figure is None else sized(figure, unit),
         citation=deciding[0].citation,
         cure=_cure(deciding[0], figure or 0, unit) if status == "fail" else "",

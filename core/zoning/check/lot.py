@@ -45,6 +45,7 @@ def land_needed(tables: Tables) -> Limit | None:
             for row in tables.plan.uses.values()
             for cell in tables.cells(_row_for(row)["measure"], "min")
             if cell.column == column and (count := _count(row))
+            if _row_for(row).get("table", cell.row["citation"]) == cell.row["citation"]
         ]
         if needs:
             units: dict[Cell, int] = {}

@@ -1,9 +1,8 @@
 """A check as a dated memo, in Markdown that is saved as Word."""
 
-from collections.abc import Sequence
 from datetime import date
 
-from ...briefing import Attachment, Finding, Reference, Table
+from ...briefing import Attachment, Finding, Reference
 from ...exports.text import describe
 from ...geo.catalogue import slug
 from ...law.library import Library
@@ -17,10 +16,8 @@ CAUTION = (
 LONGEST_QUOTATION = 1500  # characters; a longer section is quoted in part
 
 
-def memo(
-    finding: Finding, findings: Sequence[Table], library: Library, today: date, *, sample: bool
-) -> Attachment:
-    """`findings` are tables that the card leaves out. All outside text is escaped."""
+def memo(finding: Finding, library: Library, today: date, *, sample: bool) -> Attachment:
+    """All outside text is escaped."""
     result = finding.result
     site = result.get("address") or f"a lot in {result.get('district', 'several districts')}"
     blocks = [f"# Zoning analysis: {safe(site)}", f"{today:%B} {today.day}, {today.year}"]
@@ -37,13 +34,7 @@ def memo(
         for f in finding.understood
     ]
     blocks.append(markdown_table(["Fact", "Value"], facts))
-    tables = [*finding.tables]
-    after = max(
-        (at + 1 for at, each in enumerate(tables) if each.title.endswith("Approvals")),
-        default=len(tables),
-    )
-    tables[after:after] = [each for each in findings if each.rows]
-    for table in tables:
+    for table in finding.tables:
         blocks += [f"## {safe(table.title)}", markdown_table(table.columns, table.rows)]
     notes = [*filter(None, finding.detail.split("\n")), *finding.notices, CAUTION]
     blocks += [

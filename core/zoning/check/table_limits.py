@@ -176,9 +176,9 @@ class Tables:
         neighbors = self.plan.proposal.site.neighbor_setbacks
         if cell.measure != "front_setback" or len(neighbors) < 2:
             missing = ("site.neighbor_setbacks",) * (cell.measure == "front_setback")
-            ends = (0, cap) if bound == "min" else (cap, floor_of_max)
+            lenient, strict = (0, cap) if bound == "min" else (cap, floor_of_max)
             why = "the neighbors' average"
-            return Limit(bound, *ends, citation, missing, why)
+            return Limit(bound, lenient, strict, citation, missing, why)
         average = sum(neighbors) / 2
 
         def edge(percent: int) -> float:
@@ -213,7 +213,7 @@ class Tables:
 
 def _holds(waiver: dict[str, Any], plan: Plan) -> tuple[bool | None, tuple[str, ...]]:
     """None if it may hold: with the facts that would tell, or none if it must be claimed."""
-    uses = [row.use for row in plan.uses.values()]
+    uses = [row.use for row in plan.uses.values() if row.use not in waiver.get("except_uses", ())]
     if waiver.get("non_residential") and (plan.has_homes or not plan.kind):
         return False, ()
     if "uses" in waiver and not {*uses} & {*waiver["uses"]}:
@@ -226,5 +226,7 @@ def _holds(waiver: dict[str, Any], plan: Plan) -> tuple[bool | None, tuple[str, 
         return plan.proposal.answers.get(waiver["question"]), ()
     if share := waiver.get("set_back_by"):
         sides, height = plan.building.setbacks.side, plan.building.height or 0
-        return min(sides) >= share * height if sides else None, ("building.setbacks.side",)
+        # Nearer than that, the part above the limit may still be stepped back.
+        is_clear = sides and min(sides) >= share * height
+        return True if is_clear else None, () if sides else ("building.setbacks.side",)
     return True, ()

@@ -16,7 +16,7 @@ from .limits import rule_of
 BOARD = "a special use permit from the Board of Zoning Appeals"
 MOST_NAMED = 3
 ASKING = {
-    "existing.vacant_months": "How many months has the building been out of use? Say 0 if it is in use.",
+    "existing.vacant_months": "How many months has the building been empty? Say 0 if in use.",
     "people": "How many people will it serve at once?",
     "rooms": "How many guest rooms will it have?",
     "units": "How many dwelling units will the building have?",
@@ -36,9 +36,7 @@ def headline(analysis: Analysis) -> str:
         fails = f"{verdict_sentence(failures[0], district)}" if len(failures) == 1 else fails
         if analysis.use_outcome in ("prohibited", "special"):
             return " ".join([*uses, fails])
-        return " ".join(
-            [f"The plan does not comply. {fails}" if len(failures) == 1 else fails, *uses]
-        )
+        return " ".join([fails, *uses])
     passes, unknown = analysis.having("pass"), analysis.having("unknown")
     if not uses and analysis.uses:
         is_one = len(analysis.uses) == 1
@@ -70,18 +68,17 @@ def _rest(analysis: Analysis, unknown: Sequence[Verdict]) -> str:
 
 
 def verdict_sentence(verdict: Verdict, district: District) -> str:
-    verb = {"pass": "passes", "fail": "fails", "unknown": "cannot be judged yet"}.get(
-        verdict.status
-    )
+    verb = {"pass": "passes", "fail": "fails", "unknown": "cannot be judged"}.get(verdict.status)
     if verb is None:
         return f"The rule on {verdict.title.lower()} does not apply here. {verdict.note}".strip()
-    figures = f"{verdict.proposed} is proposed, and the rule is {verdict.required}"
+    figures = f"{verdict.proposed}, where the rule is {verdict.required}"
     asked = (
         question_for(verdict.missing[0])
         if verdict.missing
         else verdict.note * (verdict.status == "unknown")
     )
-    return f"{verdict.title} {verb} in {district}: {figures}. {verdict.cure or asked}".strip()
+    opening = f"In {district} the plan {verb} on {verdict.title.lower()}"
+    return f"{opening}: {figures}. {verdict.cure or asked}".strip()
 
 
 def use_sentence(verdict: UseVerdict, district: District) -> str:
@@ -99,7 +96,7 @@ def use_sentence(verdict: UseVerdict, district: District) -> str:
         return f"{name} is allowed by right in {district}{why}."
     if verdict.outcome == "depends":
         asked = question_for(verdict.missing[0])
-        return f"{name} is a limited use in {district}, and the answer depends on its conditions. {asked}"
+        return f"{name} is a limited use in {district}, so its conditions decide. {asked}"
     sentence = (
         f"{name} is prohibited in {district}"
         if verdict.outcome == "prohibited"
@@ -112,8 +109,8 @@ def use_sentence(verdict: UseVerdict, district: District) -> str:
             else "it misses this condition:"
         )
         sentence += f", because {bar} {_continued(unmet[0].text)}"
-    lapsed = f" The old use lapsed after {lapse['months']} months." * (
-        verdict.continuing == "lapsed"
+    lapsed = f" The old use lapsed after {lapse['months']} months ({verdict.lapsed_under})." * bool(
+        verdict.lapsed_under
     )
     still = (
         f" It could still be prohibited. {question_for(verdict.missing[0])}" if verdict.open else ""

@@ -68,7 +68,7 @@ def _share_of_lot(cell: Cell, request: DimensionRequest) -> CellValue:
     if not (request.lot_area and rule.between):
         return CellValue(cell, rule.text)
     share, (least, most) = exact(request.lot_area) * rule.percent / 100, rule.between
-    area = floor(min(max(share, least), most))
+    area = min(max(floor(share), least), most)
     working = (
         f"{rule.percent}% of {written(request.lot_area)} sq ft = {written(share)}, "
         f"kept between {least:,} and {most:,}: {area:,} sq ft"

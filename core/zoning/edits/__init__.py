@@ -9,6 +9,7 @@ from ...reader.reading import Figure
 from ...sheet import facts_of, slot_name
 from ..dimensions.outbuildings import OUTBUILDINGS, SIZED
 from ..proposal import Proposal
+from .fittings import FITTING_FIGURES, edit_fittings
 from .uses import USE_FIGURES, Mention, edit_uses
 
 # Where each label of data/reader/zoning.toml goes. The sizes of a use are in `uses`.
@@ -20,6 +21,7 @@ FIELDS = {
             "height",
             "stories",
             "footprint",
+            "facade_length",
             "deck_height",
             "open_space",
             "roof_open_space",
@@ -38,12 +40,18 @@ FIELDS = {
     "credit_distance": "credits.distance",
 }
 PAIRS = {"neighbor_setback": "site.neighbor_setbacks", "side_setback": "building.setbacks.side"}
-ROWS = {
-    "sign_area": ("signs", "area"),
-    "sign_height": ("signs", "height"),
-    "fence_height": ("fences", "height"),
-    "nearby_distance": ("nearby", "distance"),
-}
+OF_THE_PLAN = ("work", "building", "parking_spaces", "bike_long", "bike_short", "signs", "fences")
+OF_THE_SITE = (
+    "existing",
+    "nearby",
+    "answers",
+    *(
+        f"site.{name}"
+        for name in ("lot_area", "lot_width", "lot_depth", "corner", "neighbor_setbacks")
+    ),
+)
+WHOLE_PLAN = 3  # figures; a question with so many, and its own site, is a plan of its own
+FEW_WORDS = 12
 FLAGS = {
     "corner": "site.corner",
     "near_residential": "site.near_residential",
@@ -78,6 +86,7 @@ def edit_proposal(
     """Returns a use that was named but is like none in the ordinance."""
     own, leaning = changes.figures(background.waiting)
     figures = [*own, *changes.placed(leaning, _likely_labels(changes.plan, background))]
+    _start_afresh(changes, background, figures)
     kind = changes.plan.building.kind
     owners = changes.reading.meant("use", *SIZED)
     figures = [
@@ -97,10 +106,13 @@ def edit_proposal(
     for label, field in FLAGS.items():
         if found := surest(changes.reading.named(label), HOLDS):
             changes.put(field, HOLDS[found[0].role], found[0], chance=found[1])
+    edit_fittings(changes, figures, background.is_question, background.shown)
+    _edit_work(changes, background, figures)
     asked = next(iter(background.waiting), "").removesuffix("_lot")
-    if asked in FLAGS and changes.reading.asks("yes", "no") and not changes.reading.named(asked):
+    field = asked if asked.startswith("answers.") else FLAGS.get(asked, "")
+    if field and changes.reading.asks("yes", "no") and not changes.reading.named(asked):
         chance = changes.reading.chance_of("yes", "no")
-        changes.put(FLAGS[asked], changes.reading.asks("yes"), chance=chance)
+        changes.put(field, changes.reading.asks("yes"), chance=chance)
     return unlisted
 
 
@@ -108,6 +120,7 @@ def _likely_labels(plan: Proposal, background: Background) -> dict[str, float | 
     """What "make it 4,000" may be: a fact just asked for, or else one that the answer rested on."""
     labels = {field: label for label, field in FIELDS.items()}
     labels |= {f"uses.{label}": label for label in USE_FIGURES}
+    labels |= {f"{rows}.{name}": label for label, (rows, name) in FITTING_FIGURES.items()}
     held = facts_of(plan) | ({"site.lot_area": plan.site.area} if plan.site.area else {})
     shown = {*background.shown, *(["site.lot_area"] if background.about_the_lot else [])}
     likely: dict[str, float | None] = dict.fromkeys(
@@ -148,12 +161,55 @@ def _edit_figures(changes: Changes[Proposal], figures: list[Figure]) -> None:
         elif label in PAIRS:
             sizes = [changes.size(figure) for figure in given[:2]]
             changes.put(PAIRS[label], sizes * 2 if given[0].change == "each" else sizes, *given[:2])
-        elif label in ROWS:
-            rows, name = ROWS[label]
-            for place, figure in enumerate(given):
-                if place == len(getattr(changes.plan, rows)):
-                    changes.put(rows, {}, op="add")
-                changes.reckon(f"{rows}.{place}.{name}", [figure])
+        elif label == "nearby_distance":
+            _edit_distances(changes, given)
+
+
+def _edit_distances(changes: Changes[Proposal], figures: list[Figure]) -> None:
+    """Each distance is to the neighbor named nearest to it, or else to the last on the sheet."""
+    rows = range(len(changes.plan.nearby))
+    places = {changes.words_of(f"nearby.{place}.use"): place for place in rows}
+    names = [name for name in changes.reading.named("use") if name.text in places]
+    for figure in figures if rows else ():
+        name = min(names, key=figure.gap_to, default=None)
+        changes.reckon(f"nearby.{places[name.text] if name else rows[-1]}.distance", [figure])
+        names = [each for each in names if each is not name] or names
+
+
+def _start_afresh(
+    changes: Changes[Proposal], background: Background, figures: list[Figure]
+) -> None:
+    """A question that brings its own site, and its own use or figures, leaves the old plan."""
+    named = changes.reading.meant("use", *KINDS, "thing")
+    is_its_own = len(figures) >= WHOLE_PLAN or any(name.role == "stated" for name in named)
+    if not (background.is_question and background.names_a_site and is_its_own):
+        return
+    held = facts_of(changes.plan)
+    is_a_new_lot = not changes.plan.site.feature and len(figures) >= WHOLE_PLAN
+    lot = [
+        part
+        for part in OF_THE_SITE
+        if is_a_new_lot or not (part.startswith("site.") or changes.plan.site.feature)
+    ]
+    for part in (*OF_THE_PLAN, *lot):
+        if any(f"{path}.".startswith(f"{part}.") for path in held):
+            changes.put(part, None)
+
+
+def _edit_work(changes: Changes[Proposal], background: Background, figures: list[Figure]) -> None:
+    """The kind of work is taken only from a message that is about a building, or says only that."""
+    reading = changes.reading
+    work = max(changes.labels.optional, key=reading.chance_of)
+    has_a_past = any(name.role == "former" for name in reading.named("use"))
+    built = [f for f in figures if FIELDS.get(f.label, "").startswith(("building.", "existing."))]
+    is_bare = not (background.is_question or reading.figures or reading.names)
+    is_a_change = changes.plan.work and not background.is_question and not is_bare
+    is_told = has_a_past or len(built) > 1 or (is_bare and len(reading.text.split()) <= FEW_WORDS)
+    is_fitting = changes.plan.signs or changes.plan.fences
+    # The rules tell an outbuilding by its kind, so "accessory" alone must not hide a building.
+    is_safe = is_fitting and not built if work == "accessory" else is_told
+    if reading.asks(work) and is_safe and not is_a_change:
+        changes.put("work", work, chance=reading.chance_of(work))
 
 
 def _edit_kind(changes: Changes[Proposal], background: Background) -> None:

@@ -135,7 +135,9 @@ def _note_others(changes: Changes[Proposal], others: list[Mention]) -> None:
         )
         if role in ("former", "nearby") and mention.match.choices and not mention.is_like([*held]):
             field = "existing.uses" if role == "former" else "nearby"
-            changes.put(field, {"use": mention.match.choices[0]}, mention.name, op="add")
+            units = units_in(mention.name.text) if role == "former" else None
+            row = {"use": mention.match.choices[0]} | ({"units": units} if units else {})
+            changes.put(field, row, mention.name, op="add")
 
 
 def _edit_rows(

@@ -4,7 +4,7 @@ from ...briefing import Finding
 from ...law.library import Library
 from ..dimensions.lookup import look_up_dimension
 from ..districts import District
-from ..overlays import applying
+from ..overlays import use_overlay
 from ..proposal import Use
 from ..requests import DimensionRequest
 from ..site import ZonedParcel
@@ -23,8 +23,7 @@ def check_use_on(
 ) -> Finding:
     """The lakefront overlay's use table replaces the district's (295-1015-3-a)."""
     base = _check_plan(use, district, area, library)
-    codes = [overlay.district for _, overlay in applying(site)] if site else []
-    overlay = next(filter(None, map(District.parse, codes)), None)
+    overlay = use_overlay(site) if site else None
     if overlay is None or base.outcome != "answered":
         return base
     finding = _check_plan(use, overlay, None, library)

@@ -25,6 +25,7 @@ class UseVerdict:
     tested: list[Tested] = field(default_factory=list)
     duties: list[Requirement] = field(default_factory=list)
     continuing: Literal["", "may", "might", "lapsed"] = ""  # as a use that is there already
+    lapsed_under: str = ""
     ask_first: str = ""  # the fact that would tell whether it may go on
 
     @property
@@ -99,8 +100,10 @@ def _if_there_already(verdict: UseVerdict, plan: Plan, row: Use) -> UseVerdict:
     if lawful is False or any(before and after and after > before for before, after in sizes):
         return verdict
     if (existing.vacant_months or 0) >= lapse["months"]:
-        return replace(verdict, continuing="lapsed")
-    citation = lapse["citations"][verdict.outcome]
+        return replace(
+            verdict, continuing="lapsed", lapsed_under=lapse["citations"][verdict.outcome]
+        )
+    citation = lapse["may_continue"]
     first = "existing.vacant_months" if existing.vacant_months is None else ""
     first = first or f"answers.{lapse['question']}" * (lawful is None)
     if first:

@@ -10,6 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 from core.agent.notes import EDIT_SHEET, Notes
 from core.agent.tool import Context
 from core.agent.tools.nepa.notes import ProjectNotes, usual_work
+from core.agent.tools.zoning.conditions import open_questions
+from core.agent.tools.zoning.inquiry import Inquiry
 from core.agent.tools.zoning.notes import ProposalNotes
 from core.briefing import ToolCall
 from core.errors import InputError
@@ -79,6 +81,8 @@ class _Form:
     def draw(self, parts: Sequence[str]) -> None:
         slots = self.notes.slots()
         names = [name for part in parts for name in slots if f"{name}.".startswith(f"{part}.")]
+        if parts == ("answers",):
+            names = [name for name in names if name in self.held or name in self.starting]
         entered = self._inputs([name for name in names if name.rpartition(".")[0] not in ROWS])
         self._note_changes(entered)
         for rows in dict.fromkeys(name.rpartition(".")[0] for name in names):
@@ -160,7 +164,7 @@ def _current(chat: ChatState) -> tuple[Notes[Any], dict[str, Any]]:
         elif notes.proposal.site.district:
             place = f"Site: any lot in {notes.proposal.site.district}."
         show(tag("p", place, style="quiet"))
-        return notes, {}
+        return notes, dict.fromkeys(open_questions(Inquiry(context, notes)))
     project = ProjectNotes.of(chat.conversation)
     site = project.site(chat.feature)
     place = f"Site: {site.name}." if site else "No site is selected, so no map will be checked."

@@ -27,6 +27,7 @@ ROWS = {
 USUAL_IN_A_ROW = 6  # the rest of a row's facts are folded away
 QUESTIONS: dict[Domain, dict[str, ToolCall]] = {
     "zoning": {
+        "Does the plan comply?": ToolCall(name="check_proposal"),
         "Is the use allowed?": ToolCall(name="check_use"),
         "How much parking is needed?": ToolCall(name="calculate_parking"),
         "What are the height, setback and lot rules?": ToolCall(
@@ -36,6 +37,21 @@ QUESTIONS: dict[Domain, dict[str, ToolCall]] = {
             name="look_up_dimensions", arguments={"measure": "dwelling_units"}
         ),
         "Where is the use allowed?": ToolCall(name="where_allowed"),
+        "Which approvals does it need?": ToolCall(
+            name="check_proposal", arguments={"focus": "approvals"}
+        ),
+        "Which districts allow this plan?": ToolCall(name="districts_for_plan"),
+        "How much land does it need?": ToolCall(
+            name="look_up_dimensions", arguments={"measure": "lot_area"}
+        ),
+        "Can the lot be split?": ToolCall(name="split_lot"),
+        "What signs are allowed?": ToolCall(
+            name="sign_and_fence_limits", arguments={"fitting": "sign"}
+        ),
+        "How tall can a fence be?": ToolCall(
+            name="sign_and_fence_limits", arguments={"fitting": "fence"}
+        ),
+        "Write a memo": ToolCall(name="write_memo"),
         "What can be built here?": ToolCall(name="site_report"),
         "Which overlays apply?": ToolCall(name="check_overlays"),
     },
@@ -45,14 +61,14 @@ QUESTIONS: dict[Domain, dict[str, ToolCall]] = {
 
 def groups_of(domain: Domain) -> list[Group]:
     if domain == "zoning":
-        in_part = "Answers give the rules for a building. They do not yet compare these with them."
         return [
             Group("Use", ("uses",)),
             Group("Lot", ("site",)),
-            Group("Building", ("work", "building"), in_part),
+            Group("Building", ("work", "building")),
             Group("Parking", ("credits", "parking_spaces", "bike_long", "bike_short")),
-            Group("Existing and nearby", ("existing", "nearby"), NOT_APPLIED),
-            Group("Signs and fences", ("signs", "fences"), NOT_APPLIED),
+            Group("Existing and nearby", ("existing", "nearby")),
+            Group("Signs and fences", ("signs", "fences")),
+            Group("Conditions", ("answers",), "The questions that this plan's uses turn on."),
         ]
     known = vocabulary()
     return [

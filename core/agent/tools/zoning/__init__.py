@@ -1,23 +1,32 @@
 """The zoning tools. Each answers from the sheet, on the selected site or in the district named."""
 
 from collections.abc import Callable
+from datetime import date
 
 from pydantic import BaseModel
 
 from ....briefing import Finding, ToolCall
+from ....errors import InputError
 from ....geo.feature import Feature
+from ....sheet import Change
 from ....zoning import overlays, report
+from ....zoning.check.card import MOST_CITED
+from ....zoning.check.memo import memo
 from ....zoning.districts import District
+from ....zoning.proposal import Proposal
 from ....zoning.site import ZonedParcel
 from ...notes import Revision
 from ...tool import Context, tool
-from . import answers
+from . import answers, checking, feasibility, fittings
 from .arguments import (
     Address,
+    Checking,
     Dimensions,
+    Fitting,
     Layers,
     Lot,
     NamedUse,
+    Nothing,
     Parking,
     Place,
     Spot,
@@ -25,13 +34,21 @@ from .arguments import (
     take_facts,
 )
 from .cards import calling, say
-from .inquiry import Inquiry
+from .inquiry import LOT_SIZE, Inquiry
 from .notes import ProposalNotes
 
 NEEDS_A_SITE = "Which property? Type its address or click it on the map."
 REPORT = "What can I build here?"
 ADDRESS = "site.address"
-QUESTION_ARGUMENTS = {"measure", "bound", "side", "street", "focus", "layer"}  # the rest are facts
+QUESTION_ARGUMENTS = {
+    "measure",
+    "bound",
+    "side",
+    "street",
+    "focus",
+    "layer",
+    "fitting",
+}  # the rest are facts
 
 
 @tool
@@ -156,7 +173,7 @@ def site_report(context: Context, arguments: Lot) -> Finding:
     """
 
     def answer(inquiry: Inquiry) -> Finding:
-        inquiry.rests_on(*answers.LOT_SIZE)
+        inquiry.rests_on(*LOT_SIZE)
         area = inquiry.proposal.site.area
         finding = inquiry.in_each_district(
             lambda district, site: report.survey(district, site, context.library, area)
@@ -172,6 +189,64 @@ def site_report(context: Context, arguments: Lot) -> Finding:
 def where_allowed(context: Context, arguments: NamedUse) -> Finding:
     """List the districts where a use is permitted, limited or special, and shade the map."""
     return _ask(context, "where_allowed", arguments, answers.where_answer)
+
+
+@tool
+def check_proposal(context: Context, arguments: Checking) -> Finding:
+    """Check a whole plan: its uses and their conditions, density, height, setbacks, coverage,
+    parking, signs and fences, each as pass, fail or unknown, with the approvals it needs.
+
+    Use it whenever the user proposes a figure and asks whether it works. Name a use by its
+    everyday name, such as tavern or duplex.
+    """
+    if arguments.proposal and (located := _begin(context, arguments.proposal)):
+        return located
+    on_approvals = arguments.focus == "approvals"
+    question = Checking(focus=arguments.focus)
+    return _ask(
+        context,
+        checking.CHECK,
+        question,
+        lambda it: checking.check_answer(it, on_approvals=on_approvals),
+    )
+
+
+@tool
+def write_memo(context: Context, arguments: Nothing) -> Finding:
+    """Write the check of the sheet's plan as a dated memo, to download as Word."""
+
+    def answer(inquiry: Inquiry) -> Finding:
+        return checking.check_answer(inquiry, for_a_memo=True)
+
+    finding = _ask(context, "write_memo", arguments, answer)
+    if finding.outcome == "answered":
+        sample = context.atlas.is_sample
+        finding.attachments = [memo(finding, context.library, date.today(), sample=sample)]
+        finding.summary = f"The memo is ready to download. {finding.summary}"
+        finding.tables, finding.suggested_actions = finding.tables[:1], []
+        finding.references = finding.references[:MOST_CITED]
+    return finding
+
+
+@tool
+def districts_for_plan(context: Context, arguments: Nothing) -> Finding:
+    """Check the sheet's plan in every district, list those that take it, and shade the map."""
+    return _ask(context, "districts_for_plan", arguments, feasibility.districts_answer)
+
+
+@tool
+def split_lot(context: Context, arguments: Lot) -> Finding:
+    """Say into how many lots the selected site, or a lot of the size on the sheet, can be split."""
+    return _ask(context, "split_lot", arguments, feasibility.split_answer)
+
+
+@tool
+def sign_and_fence_limits(context: Context, arguments: Fitting) -> Finding:
+    """List the sizes of sign, or the heights of fence, allowed on the site or in a district."""
+    kind = arguments.fitting
+    return _ask(
+        context, "sign_and_fence_limits", arguments, lambda it: fittings.limits_answer(it, kind)
+    )
 
 
 @tool
@@ -204,6 +279,34 @@ def _ask(
     return inquiry.close(ToolCall(name=name, arguments=asked), finding)
 
 
+def _begin(context: Context, proposal: Proposal) -> Finding | None:
+    """Puts a whole proposal in place of the sheet's. Returns why its site was not found."""
+    lot, conversation = proposal.site, context.conversation
+    if lot.feature:
+        if not (parcel := context.atlas.feature(lot.feature.strip())):
+            raise InputError(f"site.feature: no parcel has the tax key “{lot.feature[:40]}”.")
+        _select(context, parcel)
+    elif lot.address:
+        located = geocode_address(context, {"address": lot.address})
+        if located.outcome != "answered":
+            return located
+    notes = ProposalNotes.on_site(context)
+    facts = proposal.model_dump(mode="json")
+    facts["site"] |= notes.proposal.site.model_dump(include={"feature", "address"})
+    if context.editor == "model" and not (lot.district or context.feature):
+        facts["site"]["district"] = notes.proposal.site.district
+    notes.take(context, [Change(field=name, value=value) for name, value in facts.items()])
+    notes.doubt = 1.0
+    notes.keep(conversation)
+    return None
+
+
+def checking_request(proposal: Proposal) -> tuple[str, ToolCall]:
+    """A proposal handed over whole, as the message and the call that make it a turn."""
+    arguments = {"proposal": proposal.model_dump(mode="json", exclude_defaults=True)}
+    return "Check this proposal.", ToolCall(name=checking.CHECK, arguments=arguments)
+
+
 def _select(context: Context, parcel: Feature) -> ZonedParcel:
     context.conversation.feature_id = parcel.id
     return ZonedParcel(parcel, context.atlas)
@@ -218,5 +321,10 @@ TOOLS = (
     check_overlays,
     site_report,
     where_allowed,
+    check_proposal,
+    write_memo,
+    districts_for_plan,
+    split_lot,
+    sign_and_fence_limits,
     edit_sheet,
 )

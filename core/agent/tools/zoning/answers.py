@@ -8,7 +8,7 @@ from ....briefing import Action, Finding
 from ....sheet import Change
 from ....zoning.comparing import agree
 from ....zoning.dimensions.lookup import look_up_dimension
-from ....zoning.dimensions.outbuildings import OUTBUILDINGS
+from ....zoning.dimensions.outbuildings import OUTBUILDINGS, SIZED
 from ....zoning.districts import District
 from ....zoning.parking.cars import calculate_parking, is_exempt
 from ....zoning.parking.credits import credits_in_reach
@@ -19,7 +19,10 @@ from ....zoning.uses.fit import check_use_on
 from ....zoning.uses.names import building_for
 from ....zoning.uses.where import where_is_allowed
 from .cards import calling, editing, say, which_use
-from .inquiry import Inquiry, compared
+from .checking import with_verdicts
+from .conditions import apply_the_facts
+from .feasibility import land_answer
+from .inquiry import LOT_SIZE, Inquiry, compared
 
 WHICH_USE = "Which use do you have in mind?"
 # The facts of a use that can change which use it is, or whether it is allowed.
@@ -33,7 +36,6 @@ DECIDE_THE_USE = (
     "practitioners",
     "barrels",
 )
-LOT_SIZE = ("site.lot_area", "site.lot_width", "site.lot_depth")
 BUILDING_FACTS = ("footprint", "deck_height", "open_space", "roof_open_space", "atrium_volume")
 
 
@@ -45,13 +47,14 @@ def use_answer(inquiry: Inquiry) -> Finding:
             finding = check_use_on(site, chosen, district, area, inquiry.context.library)
             inquiry.rests_on(*LOT_SIZE if "max_dwelling_units" in finding.result else ())
             finding.suggested_actions = _after_use(finding)
+            apply_the_facts(inquiry, finding, {place: chosen}, district, site)
             return finding
 
         return _for_each_meaning(
             inquiry, place, lambda use: inquiry.in_each_district(lambda d, s: rule(use, d, s))
         )
 
-    return _for_each_use(inquiry, answer)
+    return with_verdicts(inquiry, _for_each_use(inquiry, answer))
 
 
 def where_answer(inquiry: Inquiry) -> Finding:
@@ -87,11 +90,13 @@ def parking_answer(inquiry: Inquiry, focus: Literal["car", "bicycle"]) -> Findin
     finding = answer("") if unsettled is None else _for_each_meaning(inquiry, unsettled, answer)
     if not rows and finding.result.get("missing") in (["address"], ["district"]):
         finding.result["missing"].append("use")
-    return finding
+    return with_verdicts(inquiry, finding, ["parking" if focus == "car" else "bicycle_parking"])
 
 
 def dimension_answer(inquiry: Inquiry, asked: dict[str, Any]) -> Finding:
     """`asked` has the measure, and any bound, side and street."""
+    if asked.get("measure") == "lot_area" and any(r.units for r in inquiry.uses.values()):
+        return land_answer(inquiry)
     given = _dimension_facts(inquiry) | asked
     is_supportive = any(row.use == "permanent-supportive-housing" for row in inquiry.uses.values())
     if is_supportive and given.get("measure") == "lot_area_per_unit":
@@ -111,7 +116,18 @@ def dimension_answer(inquiry: Inquiry, asked: dict[str, Any]) -> Finding:
     if finding.result.get("missing") == ["corner_lot"] and "corner_lot" in inquiry.notes.asked:
         lots = {"Interior lot": False, "Corner lot": True}
         return compared([(lot, answer(corner_lot=is_corner)) for lot, is_corner in lots.items()])
-    return finding
+    is_judged = finding.result.get("building") in SIZED
+    return with_verdicts(inquiry, finding, [] if is_judged else _standards_asked(inquiry, asked))
+
+
+def _standards_asked(inquiry: Inquiry, asked: dict[str, Any]) -> list[str]:
+    """The lot's own size is judged only when the person gave it, and not the map."""
+    measure, lot = asked.get("measure", "all"), inquiry.proposal.site
+    if measure in ("lot_area", "lot_width") and not (lot.area or lot.lot_width):
+        return []
+    yards = [f"{yard}_setback" for yard in ("front", "side", "side_street", "rear")]
+    same = {"setbacks": yards, "combined_side_setback": yards[1:2], "dwelling_units": ["density"]}
+    return same.get(measure, [measure])
 
 
 def _for_each_use(inquiry: Inquiry, answer: Callable[[int, Use], Finding]) -> Finding:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ....briefing import Finding
 from ....sheet import Change
 from ....zoning.districts import District
+from ....zoning.proposal import Proposal
 from ....zoning.requests import Count, Credits, DimensionRequest, Occupancy, Size
 from ....zoning.uses.likeness import uses_called
 from .cards import no_such_district, unlisted_use
@@ -75,6 +76,26 @@ class Parking(Occupancy, Credits, Place):
 
 
 class Dimensions(DimensionRequest, Place):
+    pass
+
+
+class Checking(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    proposal: Proposal | None = Field(
+        default=None,
+        description="The whole plan, in feet and square feet, in place of the sheet. Leave out its "
+        "site's district and address for the selected site. Leave it all out to check the sheet.",
+    )
+    focus: Literal["approvals"] | None = Field(
+        default=None, description="Lead with the permits and variances that the plan needs."
+    )
+
+
+class Fitting(Place):
+    fitting: Literal["sign", "fence"]
+
+
+class Nothing(BaseModel):
     pass
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from ....briefing import Finding, ToolCall, Understood
 from ....sheet import facts_of
@@ -17,6 +18,7 @@ from .notes import ProposalNotes
 
 Rule = Callable[[District, ZonedParcel | None], Finding]
 WHICH_SITE = "Which property? Type its address, click it on the map, or give its zoning district."
+LOT_SIZE = ("site.lot_area", "site.lot_width", "site.lot_depth")
 AWAITED = {
     "address": "an address, a click on the map or a district code",
     "district": "the site's zoning district, which the City's zoning map shows",
@@ -35,6 +37,8 @@ class Inquiry:
     context: Context
     notes: ProposalNotes
     only: int | None = None  # the place of the one use asked about, if not all are
+    assumed: dict[str, Any] = field(default_factory=dict)  # by the path that would state it
+    awaited: list[str] = field(default_factory=list)  # paths that an answer ends by asking for
     _fields: list[str] = field(default_factory=list)
 
     @property
@@ -94,10 +98,16 @@ class Inquiry:
         """Reads the facts back on the finding, and remembers the question."""
         held = facts_of(self.proposal)
         paths = [p for name in self._fields for p in held if f"{p}.".startswith(f"{name}.")]
-        self.notes.read_back(finding, paths, self._from_the_map())
+        self.notes.read_back(finding, list(dict.fromkeys(paths)), self._from_the_map())
+        assumed = {path: value for path, value in self.assumed.items() if path not in paths}
+        finding.understood += [self.notes.fact(path, v, "assumed") for path, v in assumed.items()]
         if self.context.editor == "reader":
             self._without_nagging(finding)
         self.notes.note(question, finding, self.context.conversation)
+        self.notes.waiting += [
+            path if path.startswith("answers.") else path.rpartition(".")[2]
+            for path in self.awaited
+        ]
         self.notes.keep(self.context.conversation)
         return finding
 

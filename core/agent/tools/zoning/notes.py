@@ -8,7 +8,8 @@ from pydantic import Field
 from ....briefing import ToolCall
 from ....sheet import Edit, Origin, Sheet, Slot
 from ....zoning.dimensions.outbuildings import OUTBUILDINGS
-from ....zoning.proposal import Lot, Proposal, Use
+from ....zoning.plan import Plan
+from ....zoning.proposal import Lot, Proposal, Setbacks, Use
 from ....zoning.site import site_of
 from ....zoning.slots import slots
 from ...notes import Notes
@@ -47,8 +48,12 @@ class ProposalNotes(Notes[Proposal]):
 
     @property
     def usual_question(self) -> ToolCall:
-        if self.proposal.building.kind in OUTBUILDINGS:
+        building = self.proposal.building
+        is_only_sized = not (building.height or building.setbacks != Setbacks())
+        if building.kind in OUTBUILDINGS and is_only_sized:
             return ToolCall(name="look_up_dimensions", arguments={"measure": "floor_area"})
+        if Plan(self.proposal).has_figures:
+            return ToolCall(name="check_proposal")
         return ToolCall(name="check_use" if self.proposal.uses else "query_zoning_at_point")
 
     def move_to(self, lot: Lot) -> None:
@@ -63,7 +68,10 @@ class ProposalNotes(Notes[Proposal]):
             )
         ]
         if old.feature:
-            edits += [Edit(op="remove", field=part) for part in ("credits", "existing", "nearby")]
+            edits += [
+                Edit(op="remove", field=part)
+                for part in ("credits", "existing", "nearby", "answers")
+            ]
         self.leave()
         self.sheet.apply(edits)
         for path, origin in origins.items():
