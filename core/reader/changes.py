@@ -90,6 +90,8 @@ class Changes(Generic[Plan]):
         `base` is its value if the sheet holds none, as when the map measured it. `times` are the
         figures that may say how many there are of a part marked "each".
         """
+        if self.value_of(field) is None and base is None and len(figures) == 1:
+            figures = [self._as_stated(figures[0])]
         changing = [each for each in figures if self._is_change(each)]
         stating = [each for each in figures if each not in changing]
         if stating:
@@ -158,6 +160,11 @@ class Changes(Generic[Plan]):
         ]
         names = [1 - name.label_chance for name in reading.faint_names]
         return prod([*figures, *names, *self.doubts])
+
+    def _as_stated(self, figure: Figure) -> Figure:
+        """In a long description, a figure cannot be taken from one that was never given."""
+        is_misread = figure.change == "subtract" and len(self.reading.figures) > 2
+        return replace(figure, change=SET, change_chance=GUESS) if is_misread else figure
 
     def _is_change(self, figure: Figure) -> bool:
         is_factor = figure.quantity.dimension == "factor"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..geo.geocoding.addresses import find_address
+from ..text.quantities import find_quantities
 from ..text.tokens import Span, blank
 from .datafiles import read_toml
 from .districts import District, all_districts
@@ -56,8 +57,9 @@ def find_places(text: str) -> list[Place]:
     for point in _POINT.finditer(text):
         longitude, latitude = sorted(map(float, point.groups()), key=abs, reverse=True)
         places.append(Point(*point.span(), latitude, -abs(longitude)))
+    sizes = [each for each in find_quantities(text) if each.sides]  # "100 x 150, no alley"
     for _ in range(MOST_ADDRESSES):
-        if not (span := find_address(blank(text, [*places]))):
+        if not (span := find_address(blank(text, [*places, *sizes]))):
             break
         places.append(Address(*span, text[span[0] : span[1]]))
     rest = blank(text, [*places])

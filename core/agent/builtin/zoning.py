@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...briefing import LOW_CONFIDENCE, Finding, ToolCall
-from ...law.citation import Citation
+from ...briefing import Finding, ToolCall
 from ...reader.changes import GUESS, Changes
-from ...reader.reading import LIKELY, Reading
+from ...reader.reading import LIKELY, Reading, read
 from ...sheet import Sheet
 from ...text.tokens import Span
 from ...zoning.datafiles import read_toml
@@ -95,6 +94,12 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         is_of_the_thing = self.notes.look_up and self.notes.thing and reading.asks("refers")
         if is_of_the_thing and not (reading.names or reading.places):
             return LAW
+        plan = self.notes.proposal
+        is_of_a_fitting = (plan.signs or plan.fences) and not (
+            Proposed(plan).is_drawn or reading.names or reading.places
+        )
+        if is_of_a_fitting and label not in (*TOOLS, *LAYERS, LAW, *_pointers()):
+            return "check"  # "and in the back yard?" is no question of the house's setback
         if label == "where" and (
             self._proposed()
             or (Proposed(self.notes.proposal).is_drawn and not reading.meant("use"))
@@ -295,7 +300,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         return on_site(finding, inquiry.site) if inquiry.site and not is_placed else finding
 
     def _with_its_limits(self, found: Finding, fitting: str) -> Plan:
-        """The computed limits lead if the search landed on their provision, and else follow it."""
+        """The computed limits lead if its size was asked about, and else follow the search."""
         is_sized = f"{fitting}s" in self._proposed()
         asked = ProposalNotes.of(self.context.conversation).look_up
         computed = yield from run(
@@ -303,21 +308,27 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         )
         if computed.outcome != "answered":
             return found
-        cited = [Citation.parse(each.id) for each in computed.references]
-        lead = Citation.parse(found.references[0].id) if found.references else None
-        is_about_size = not lead or any(c and (c.contains(lead) or lead.contains(c)) for c in cited)
-        if is_sized and (is_about_size or found.understanding < LOW_CONFIDENCE):
-            return changed(computed, references=unique([*computed.references, *found.references]))
+        if self._asks_its_size(is_sized) or found.outcome != "answered":
+            computed = changed(
+                computed, references=unique([*computed.references, *found.references])
+            )
+            if is_sized:
+                return computed
+            found = computed
         notes = ProposalNotes.of(self.context.conversation)
         notes.look_up = asked
         notes.keep(self.context.conversation)
         if is_sized:
             return in_order([found, computed])
-        return (
-            changed(found, tables=[*found.tables, *computed.tables])
-            if found.outcome == "answered"
-            else computed
-        )
+        return changed(found, tables=unique([*found.tables, *computed.tables]))
+
+    def _asks_its_size(self, is_sized: bool) -> bool:
+        """The reader knows questions of size for buildings, so the message is put as about one."""
+        text = self.reading.text
+        for name in reversed(self.reading.meant("thing")):
+            text = f"{text[: name.start]}shed{text[name.end :]}"
+        sizes = ("height", "floor_area", "all", *(("use", "check") if is_sized else ()))
+        return read(text, "zoning").asks(*sizes)
 
     def _governing(self) -> list[str]:
         """The parts of the code that hold the rules for this district and these uses."""

@@ -54,7 +54,7 @@ class Limit:
         elif low > 0 and high < inf:
             words += f" {written(low)} or {sized(high, unit)}"
         elif 0 < self.strict < inf:
-            words = f"may be {words} {sized(self.strict, unit)}"
+            words = f"possibly {words} {sized(self.strict, unit)}"
         elif self.lenient != NO_LIMIT[self.bound]:
             words += f" {sized(self.lenient, unit)}"
         else:

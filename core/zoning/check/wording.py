@@ -16,6 +16,18 @@ from .limits import rule_of
 BOARD = "a special use permit from the Board of Zoning Appeals"
 MOST_NAMED = 3
 ASKING = {
+    "building.setbacks.side": "What are both side setbacks?",
+    "building.kind": "What kind of building is it?",
+    "site.corner": "Is it a corner lot?",
+    "site.alley": "Is it reached from an alley?",
+    "site.district": "Which subdistrict is it in?",
+    "site.lot_area": "What is the lot's area?",
+    "site.lot_width": "How wide is the lot?",
+    "site.neighbor_setbacks": "How far back do the two neighboring buildings stand?",
+    "existing.height": "How tall is the main building?",
+    "existing.year_built": "In what year was the building put up?",
+    "floor_area": "What is its floor area in square feet?",
+    "storage_area": "How many square feet are for storage?",
     "existing.vacant_months": "How many months has the building been empty? Say 0 if in use.",
     "people": "How many people will it serve at once?",
     "rooms": "How many guest rooms will it have?",
@@ -45,10 +57,13 @@ def headline(analysis: Analysis) -> str:
             if is_one
             else f"Each use is allowed by right in {district}."
         ]
-    if len(analysis.verdicts) == 1 and analysis.verdicts[0].has_a_figure and not uses:
-        return f"{verdict_sentence(analysis.verdicts[0], district)} {_rest(analysis, [])}".strip()
+    judged = [each for each in analysis.verdicts if each.has_a_figure]
+    if len(judged) == 1:
+        others = [each for each in unknown if each not in judged]
+        sentences = [verdict_sentence(judged[0], district), _rest(analysis, others)]
+        return " ".join(filter(None, [*uses, *sentences]))
     where = "" if uses else f" in {district}"
-    met = f"The plan meets the {counted(len(passes), 'standard')} that could be checked{where}."
+    met = f"The plan meets {counted(len(passes), 'standard')}{where} and fails none."
     none = "" if uses and not unknown else f"No standard could be checked{where}."
     return " ".join(filter(None, [*uses, met if passes else none, _rest(analysis, unknown)]))
 

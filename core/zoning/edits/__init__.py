@@ -209,7 +209,7 @@ def _edit_work(changes: Changes[Proposal], background: Background, figures: list
     # The rules tell an outbuilding by its kind, so "accessory" alone must not hide a building.
     is_safe = is_fitting and not built if work == "accessory" else is_told
     if reading.asks(work) and is_safe and not is_a_change:
-        changes.put("work", work, chance=reading.chance_of(work))
+        changes.put("work", work.removesuffix("_work"), chance=reading.chance_of(work))
 
 
 def _edit_kind(changes: Changes[Proposal], background: Background) -> None:

@@ -54,6 +54,7 @@ def edit_uses(
     mentions = [Mention(n, match_use(reading.text, n, listed, embedder)) for n in names]
     if not reading.asks("parking", "bicycle"):  # which is counted for a house as well
         mentions = _with_hosts(mentions)
+    mentions = _without_the_old_use(changes, mentions)
     meant = _distinct([each for each in mentions if each.name.is_meant], sizes)
     for each in mentions:
         is_covered = each.match.is_general or any(each.is_like(m.match.choices) for m in meant)
@@ -87,6 +88,17 @@ def _with_hosts(mentions: list[Mention]) -> list[Mention]:
         replace(m, name=replace(m.name, role="former", roles=former)) if m in hosts else m
         for m in mentions
     ]
+
+
+def _without_the_old_use(changes: Changes[Proposal], mentions: list[Mention]) -> list[Mention]:
+    """A use named as the former one is not also proposed, when another takes its place."""
+    former = [each for each in mentions if each.name.role == "former"]
+    meant = [each for each in mentions if each.name.is_meant and not each.match.is_general]
+    old = [each for each in meant if any(each.is_like(f.match.choices) for f in former)]
+    if not old or len(old) == len(meant):
+        return mentions
+    changes.doubts.append(GUESS)
+    return [each for each in mentions if each not in old]
 
 
 def _distinct(mentions: list[Mention], sizes: list[Figure]) -> list[Mention]:

@@ -32,13 +32,10 @@ def limits_answer(inquiry: Inquiry, fitting: Literal["sign", "fence"]) -> Findin
         title = f"{capitalized(fitting)}s in {district}"
         sheet.tables.append(Table(title=title, columns=["What", "Limit", "Section"], rows=rows))
         sheet.cite(*dict.fromkeys(each.citation for each in limits))
-        told = " ".join(f"{each.subject}: {each.limit.removesuffix('.')}." for each in limits)
-        is_short = len(limits) <= MOST_TOLD
-        opening = (
-            f"{title}. {told}"
-            if is_short
-            else f"The table gives the limits on {fitting}s in {district}."
+        told = " ".join(
+            f"{each.subject}: {each.limit.removesuffix('.')}." for each in limits[:MOST_TOLD]
         )
+        opening = f"{title}. {told}" + " The table has the rest." * (len(limits) > MOST_TOLD)
         return sheet.finding(opening, relevance=1.0)
 
     return inquiry.in_each_district(rule)
