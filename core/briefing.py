@@ -100,6 +100,7 @@ class Table(BaseModel):
     columns: list[str]
     rows: list[list[str]]
     marks: list[Mark] = []  # one for each row, where the rows are verdicts
+    leads: bool = False  # it is part of the answer, and the other tables are background
 
 
 class Attachment(BaseModel):

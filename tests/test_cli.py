@@ -71,3 +71,20 @@ def test_a_bad_batch_line_is_named_before_any_is_answered(sitecite, tmp_path):
 def test_a_bad_setting_is_named(sitecite, monkeypatch):
     monkeypatch.setenv("SITECITE_LIVE", "perhaps")
     assert "SITECITE_LIVE" in sitecite("ask", "--domain", "nepa", "Hello")[0]
+
+
+def test_check_prints_the_verdict_and_writes_a_memo(sitecite, tmp_path):
+    proposal = {"site": {"feature": 3920658000}, "uses": [{"use": "tavern", "floor_area": None}]}
+    path, memo = tmp_path / "plan.json", tmp_path / "memo.docx"
+    path.write_bytes(json.dumps(proposal).encode("utf-8-sig"))
+    status, out = sitecite("check", path, "--json", "--memo", memo)
+    result = Briefing.model_validate_json(out).result
+    assert (status, result["district"], result["use_outcome"]) == (0, "C9F(A)", "by_right")
+    assert memo.read_bytes().startswith(b"PK")
+
+
+def test_check_names_the_file_and_the_field(sitecite, tmp_path):
+    path = tmp_path / "plan.json"
+    path.write_text('{"site": {"district": "LB2"}, "building": {"height": -3}}')
+    status, out = sitecite("check", path)
+    assert (out, "plan.json: building.height" in status) == ("", True)

@@ -117,13 +117,7 @@ def _particulars(briefing: Briefing, act: Callable[[Action], None]) -> None:
 
 def _verdicts(briefing: Briefing) -> list[Table]:
     """The tables that are the answer, and so come straight after it."""
-    tables = briefing.content.tables
-    leading = tables[:1] if "checks" in briefing.result or "cases" in briefing.result else []
-    if "cases" in briefing.result and "checks" in briefing.result["cases"][0]:
-        return leading
-    return [
-        each for each in tables if each.marks or (each in leading and each.title == "Approvals")
-    ]
+    return [each for each in briefing.content.tables if each.leads]
 
 
 def _table(shown: Table, *, folds: bool) -> Markup:

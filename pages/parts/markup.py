@@ -76,11 +76,12 @@ def table(
 ) -> Markup:
     """A row's mark colours its first cell. A cell's lines after the first are in small type."""
     head = tag("thead", tag("tr", *(tag("th", name, scope="col") for name in columns)))
+    style = "table cited" if columns[-1:] == ["Section"] else "table"
     marked_rows = zip_longest(rows, marks, fillvalue="")
     body = tag(
         "tbody", *(tag("tr", *map(_cell, row), style=str(mark)) for row, mark in marked_rows)
     )
-    return tag("table", tag("caption", title) if title else "", head, body, style="table")
+    return tag("table", tag("caption", title) if title else "", head, body, style=style)
 
 
 def _cell(text: str) -> Markup:

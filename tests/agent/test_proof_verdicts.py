@@ -92,3 +92,20 @@ def test_prose_against_the_verdict_is_caught(result, sentence):
 )
 def test_prose_that_agrees_passes(result, sentence):
     assert not goes_against(result, sentence)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_against"),
+    [
+        ("The plan complies.", True),
+        ("The density meets the rule.", True),
+        ("The height exceeds the limit.", True),
+        ("The height passes.", False),
+        ("The plan does not comply.", False),
+        ("It fails on density.", False),
+    ],
+)
+def test_a_check_holds_each_standard_to_its_own_verdict(sentence, is_against):
+    checks = [{"standard": "density", "status": "fail"}, {"standard": "height", "status": "pass"}]
+    finding = Finding(summary="It was checked.").model_copy(update={"result": {"checks": checks}})
+    assert contradicts(sentence, finding) == is_against

@@ -10,7 +10,7 @@ from pathlib import Path
 from core.agent.loop import Agent
 from core.agent.workspace import Workspace
 from core.settings import PROJECT_ROOT, Settings
-from tests.bench import accuracy, addresses, browser, conversations, engine, plain_search, review
+from tests.bench import accuracy, addresses, browser, conversations, engine, plain_search, proposals, review
 
 PACK = PROJECT_ROOT.parent / "shared"
 OWN_CASES = PROJECT_ROOT / "tests" / "cases"
@@ -52,6 +52,10 @@ def parts(loaded, empty):
         "conversations": lambda: conversations.measure(home),
         "questions": lambda: questions(loaded, empty),
         "reading": lambda: reading(loaded),
+        "proposals": lambda: {
+            os.path.relpath(path, PROJECT_ROOT): proposals.measure(Agent(loaded), proposals.read_proposals(path))
+            for path in (OWN_CASES / "proposals" / "blind.jsonl", PACK / "cases" / "proposals.jsonl")
+        },
         "plain-search": lambda: {
             cases[0]["domain"]: plain_search.measure(PACK, cases, loaded.settings)
             for cases in (zoning, nepa)

@@ -1,5 +1,6 @@
 """Reading a long message back, correcting it, and filling the sheet in with no message."""
 
+import docx
 from playwright.sync_api import expect
 
 from tests.browser.driver import SitePage, idle
@@ -74,5 +75,21 @@ def test_the_form_answers_with_no_sentence_and_keeps_a_slip_open(page, sample_ap
     area.press("Enter")
     idle(page)
     card = site.answer_to(dialog.get_by_role("button", name="Get the answer").click)
-    expect(card).to_contain_text("Tavern is a")
+    expect(card).to_contain_text("Tavern is allowed by right")
     expect(card.get_by_role("button", name="Use:")).to_contain_text("you set")
+
+
+def test_a_plan_is_shown_as_a_table_and_saved_as_a_memo(page, sample_app):
+    site = SitePage.afresh(page, f"{sample_app}/zoning")
+    card = site.ask(
+        "24 apartments over 3,000 sq ft of retail, 52 ft tall, on a 100x120 LB2 corner. Does it comply?"
+    )
+    expect(card.locator("tr.sc-fail")).to_contain_text("Build 15, not 24")
+    card = correct(site, card, "Dwelling units", lambda it: it.get_by_role("spinbutton").fill("15"))
+    expect(card.locator("tr.sc-fail")).to_have_count(0)
+
+    site.press("Write a memo")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Word").last.click()
+    with download.value.path().open("rb") as file:
+        assert docx.Document(file).paragraphs[0].text == "Zoning analysis: a lot in LB2"

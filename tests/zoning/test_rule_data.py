@@ -134,7 +134,8 @@ def test_a_condition_has_only_the_figures_of_its_paragraph(loaded):
         asked = [all_questions()[name] for name in tests if name in all_questions()]
         stated = [rule.text, *(test for test in tests if " " in test)]
         stated += [f"{each.within or ''} {each.built_before or ''}" for each in asked]
-        law = official(loaded.library, rule.citation)
+        assert official(loaded.library, rule.citation)
+        law = official(loaded.library, "-".join(rule.citation.split("-")[:4]))  # with its siblings
         # A paragraph often applies another, which it names.
         for named in re.findall(r"295-\d+(?:-\w+)*", law):
             law += " ".join(passage.text for passage in loaded.library.passages(named))

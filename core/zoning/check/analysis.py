@@ -6,7 +6,7 @@ from typing import Literal
 
 from ...results import UseOutcome
 from ..datafiles import read_toml
-from ..dimensions.cells import all_columns
+from ..dimensions.cells import Cell, all_columns
 from ..districts import District
 from ..plan import Plan
 from ..proposal import Proposal
@@ -22,6 +22,10 @@ from .parking import check_bicycles, check_cars
 from .table_limits import Tables
 
 ORDER: tuple[Status, ...] = ("fail", "unknown", "pass", "not_applicable")
+MEASURES = {
+    "density": ("lot_area_per_unit",),
+    "side_setback": ("side_setback", "combined_side_setback"),
+}
 Standing = Literal["by_right", "unknown", "needs_approval", "not_allowed"]
 
 
@@ -40,11 +44,15 @@ class Analysis:
     def having(self, status: Status) -> list[Verdict]:
         return [each for each in self.verdicts if each.status == status]
 
-    def table_row(self, citation: str) -> dict[str, str] | None:
-        """A row of the governing dimension table, if that is what is cited, for its page."""
+    def cells_behind(self, verdict: Verdict) -> list[Cell]:
+        """The cells of the dimension table that the verdict cites, if it cites one."""
         columns = Tables(self.plan, self.district, self.plan.kind).columns
-        rows = (cell.row for column in columns for cell in all_columns()[column].values())
-        return next((row for row in rows if row["citation"] == citation and "page" in row), None)
+        measures = MEASURES.get(verdict.standard, (verdict.standard,))
+        cells = [cell for column in columns for cell in all_columns()[column].values()]
+        cited = [
+            c for c in cells if c.measure in measures and c.row["citation"] == verdict.citation
+        ]
+        return [cell for cell in cited if cell.rule.kind != "no_rule"] or cited
 
     @property
     def standing(self) -> Standing:

@@ -7,6 +7,8 @@ from ...briefing import Finding, Mark, Table
 from ...law.library import Library
 from ...results import Approval, Check, Condition, Result
 from ..figures import capitalized, listed
+from ..parking.cars import NUMBER_OF_BICYCLES, NUMBER_OF_CARS, cite_rows, is_exempt
+from ..parking.ratios import Column, work_out
 from ..uses.outcome import UseVerdict
 from ..uses.table import use_cell, use_named
 from ..verdicts import Verdict
@@ -35,6 +37,11 @@ USE_MARKS: dict[str, Mark] = {
 }
 HOLDS: dict[bool | None, Mark] = {False: "fail", None: "unknown", True: "pass"}
 COLUMNS = ["Result", "Standard", "Required", "Proposed", "Section"]
+SPACES: dict[Column, str] = {
+    "car": NUMBER_OF_CARS,
+    "long_term": NUMBER_OF_BICYCLES,
+    "short_term": NUMBER_OF_BICYCLES,
+}
 MOST_CITED = 8  # the table names every section, and the card quotes those that decide
 
 
@@ -93,11 +100,24 @@ def cite(analysis: Analysis, sheet: Worksheet, most: int | None = MOST_CITED) ->
         ]
         for use, cell in uses:
             sheet.cite_row(cell.row, f"{use_named(use.use).name}, {cell.column}: {cell.letter}")
-        if table_row := analysis.table_row(citation):
-            for each in rows:
-                sheet.cite_row(table_row, f"{each.title}: {each.required}")
-        elif not uses:
+        cells = [cell for each in rows for cell in analysis.cells_behind(each)]
+        for printed in cells:
+            printed.cite(sheet)
+        if spaces := [c for c, section in SPACES.items() if section == citation and rows]:
+            _cite_parking(analysis, spaces, sheet)
+        elif not (uses or cells):
             sheet.cite(citation, focus=" ".join(each.title for each in rows))
+
+
+def _cite_parking(analysis: Analysis, columns: list[Column], sheet: Worksheet) -> None:
+    if "car" in columns and is_exempt(analysis.district):
+        sheet.cite(NUMBER_OF_CARS, focus="no off-street spaces required downtown")
+        return
+    for column in columns:
+        rows = analysis.plan.uses.values()
+        cite_rows(
+            column, [work_out(column, r.occupancy(r.use), analysis.district) for r in rows], sheet
+        )
 
 
 def deciding_citations(analysis: Analysis) -> list[str]:
@@ -130,6 +150,8 @@ def _tables(analysis: Analysis, result: Result, on_approvals: bool, in_full: boo
         *(() if on_approvals else approvals[: None if in_full else 1]),
         _listed("Not checked", "Rule", result["not_checked"]),
     ]
+    for each in tables:
+        each.leads = each in approvals if on_approvals else bool(each.marks)
     return [each for each in tables if each.rows]
 
 
@@ -143,6 +165,7 @@ def conditions_tables(uses: Sequence[UseVerdict]) -> list[Table]:
         columns=["Result", "Condition", "Section"],
         rows=[list(row) for row in rows],
         marks=list(rows.values()),
+        leads=True,
     )
     return [conditions] if rows else []
 
@@ -169,7 +192,11 @@ def verdicts_table(title: str, uses: Sequence[UseVerdict], verdicts: Sequence[Ve
         )
     rows.sort(key=lambda row: ("fail", "unknown", "pass", "not_applicable").index(row[0]))
     return Table(
-        title=title, columns=COLUMNS, rows=[r for _, r in rows], marks=[m for m, _ in rows]
+        title=title,
+        columns=COLUMNS,
+        rows=[r for _, r in rows],
+        marks=[m for m, _ in rows],
+        leads=True,
     )
 
 

@@ -12,12 +12,13 @@ from ..proposal import Proposal, Use
 from ..uses.table import use_named
 from ..worksheet import Worksheet
 from .analysis import Analysis, Standing, analyse
-from .card import USE_WORDS, WORDS, cite
+from .card import USE_MARKS, USE_WORDS, WORDS, cite
 from .limits import rule_of
 from .lot import land_needed
 from .table_limits import Tables
 from .wording import use_sentence
 
+SIGNS = {"pass": "✓", "fail": "✕", "unknown": "?", "not_applicable": "–"}
 SQUARE_FEET_AN_ACRE = 43_560
 STANDINGS: dict[Standing, tuple[str, Mark, str]] = {  # its words, its mark and its shade on the map
     "by_right": ("By right", "pass", "permitted"),
@@ -99,6 +100,7 @@ def districts_for(proposal: Proposal, library: Library) -> Finding:
                 columns=["Result", "Districts", "What stands in the way"],
                 rows=rows,
                 marks=marks,
+                leads=True,
             )
         ],
         result={
@@ -178,16 +180,22 @@ def comparison(cases: list[tuple[str, Analysis]]) -> Table:
     cells: dict[str, dict[str, str]] = defaultdict(dict)
     for name, analysis in cases:
         for use in analysis.uses:
-            cells[use_named(use.use).name][name] = USE_WORDS[use.outcome]
+            cells[use_named(use.use).name][name] = (
+                f"{SIGNS[USE_MARKS[use.outcome]]} {USE_WORDS[use.outcome]}"
+            )
         for each in analysis.verdicts:
-            word = WORDS[each.status] if each.has_a_figure else "No figure given"
+            word = (
+                f"{SIGNS[each.status]} {WORDS[each.status]}"
+                if each.has_a_figure
+                else "No figure given"
+            )
             cells[each.title][name] = f"{word}\n{capitalized(each.required)}"
     names = [name for name, _ in cases]
     rows = [
         [title, *(by_case.get(name, "No rule") for name in names)]
         for title, by_case in cells.items()
     ]
-    return Table(title="Side by side", columns=["Standard", *names], rows=rows)
+    return Table(title="Side by side", columns=["Standard", *names], rows=rows, leads=True)
 
 
 def in_brief(analysis: Analysis) -> str:

@@ -23,6 +23,7 @@ class Limit:
     citation: str
     missing: tuple[str, ...] = ()  # the facts that would close the gap
     why: str = ""  # how it was worked out, in a few words
+    words: str = ""  # in place of the figures, where the rule is clearer than its range
     note: str = ""  # an exception, told unless the figure meets even the strict limit
 
     @classmethod
@@ -49,6 +50,8 @@ class Limit:
     def in_words(self, unit: str) -> str:
         low, high = sorted((self.lenient, self.strict))
         words = "at least" if self.bound == "min" else "at most"
+        if self.words:
+            return f"{words} {self.words}"
         if low == high:
             words += f" {sized(low, unit)}"
         elif low > 0 and high < inf:
@@ -73,6 +76,7 @@ def either(limits: Sequence[Limit], *missing: str) -> Limit:
         strict=tightest(each.strict for each in limits),
         missing=unique([*(missing if differ else ()), *(m for e in limits for m in e.missing)]),
         why=first.why if len({each.why for each in limits}) == 1 else "",
+        words=first.words if len({each.words for each in limits}) == 1 else "",
     )
 
 

@@ -78,7 +78,9 @@ def _density(tables: Tables) -> Verdict | None:
     verdict = replace(verdict, required=f"{verdict.required} of lot for {counted(units, 'unit')}")
     if area:
         most = most_units(tables, area, units, limit)
-        verdict = replace(verdict, proposed=f"{verdict.proposed}, room for {most:,}")
+        required = f"at most {counted(most, 'unit')} on {written(area)} sq ft"
+        required = required if limit.lenient == limit.strict else verdict.required
+        verdict = replace(verdict, required=required, proposed=counted(units, "unit"))
         if verdict.status == "fail":
             more = f"{written(ceil(limit.strict - area))} sq ft of land"
             cure = f"Build {most:,}, not {units:,}, or add {more}." if most else f"Add {more}."

@@ -177,8 +177,8 @@ class Tables:
         if cell.measure != "front_setback" or len(neighbors) < 2:
             missing = ("site.neighbor_setbacks",) * (cell.measure == "front_setback")
             lenient, strict = (0, cap) if bound == "min" else (cap, floor_of_max)
-            why = "the neighbors' average"
-            return Limit(bound, lenient, strict, citation, missing, why)
+            words = "the neighbors' average" + (f", up to {written(cap)} ft" if cap < inf else "")
+            return Limit(bound, lenient, strict, citation, missing, words=words)
         average = sum(neighbors) / 2
 
         def edge(percent: int) -> float:

@@ -46,13 +46,13 @@ def calculate_parking(request: ParkingRequest, district: District, library: Libr
 
     cars = [work_out("car", occupancy, district) for occupancy in request.uses]
     if about_cars:
-        _cite_rows("car", cars, sheet)
+        cite_rows("car", cars, sheet)
         if not is_exempt(district) and any(need.missing for need in cars):
             return _ask(cars, sheet)
         summary = _exempt(cars, sheet) if is_exempt(district) else _count(cars, request, sheet)
     bicycles = count_bicycles(request.uses, sheet)
     for column in TERMS:
-        _cite_rows(column, bicycles.needs[column], sheet)
+        cite_rows(column, bicycles.needs[column], sheet)
     if not about_cars:
         if not bicycles.left_to_board and any(need.missing for need in bicycles.all_needs):
             return _ask(bicycles.all_needs, sheet)
@@ -80,7 +80,7 @@ def _name_uses(request: ParkingRequest, sheet: Worksheet) -> None:
             sheet.notices.append(f"{use.name} needs a special use permit in {sheet.district}.")
 
 
-def _cite_rows(column: Column, needs: list[Need], sheet: Worksheet) -> None:
+def cite_rows(column: Column, needs: list[Need], sheet: Worksheet) -> None:
     term = f", {TERMS[column]}" if column in TERMS else ""
     for use in (use for need in needs for use in need.uses):
         if row := table_rows(column).get(use):

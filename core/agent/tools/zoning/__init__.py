@@ -218,7 +218,7 @@ def write_memo(context: Context, arguments: Nothing) -> Finding:
     def answer(inquiry: Inquiry) -> Finding:
         return checking.check_answer(inquiry, for_a_memo=True)
 
-    finding = _ask(context, "write_memo", arguments, answer)
+    finding = _ask(context, checking.CHECK, arguments, answer)  # what a later edit asks again
     if finding.outcome == "answered":
         sample = context.atlas.is_sample
         finding.attachments = [memo(finding, context.library, date.today(), sample=sample)]

@@ -194,7 +194,7 @@ def _side_by_side(finding: Finding, cases: list[tuple[str, Analysis, Finding]]) 
     lead = "This lot lies in more than one district. " * ("districts" in finding.result)
     briefs = [f"{name}: {in_brief(analysis)}." for name, analysis, _ in cases]
     tables = [
-        table.model_copy(update={"title": f"{name}: {table.title}"})
+        table.model_copy(update={"title": f"{name}: {table.title}", "leads": False})
         for name, _, own in cases
         for table in own.tables
         if table.title in ("Zoning analysis", "Approvals", "Not checked")

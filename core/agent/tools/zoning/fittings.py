@@ -30,7 +30,9 @@ def limits_answer(inquiry: Inquiry, fitting: Literal["sign", "fence"]) -> Findin
             return explain_untabled(sheet)
         rows = [[each.subject, capitalized(each.limit), each.citation] for each in limits]
         title = f"{capitalized(fitting)}s in {district}"
-        sheet.tables.append(Table(title=title, columns=["What", "Limit", "Section"], rows=rows))
+        sheet.tables.append(
+            Table(title=title, columns=["What", "Limit", "Section"], rows=rows, leads=True)
+        )
         sheet.cite(*dict.fromkeys(each.citation for each in limits))
         told = " ".join(
             f"{each.subject}: {each.limit.removesuffix('.')}." for each in limits[:MOST_TOLD]
