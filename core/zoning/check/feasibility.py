@@ -93,7 +93,7 @@ def districts_for(proposal: Proposal, library: Library) -> Finding:
         cite(each, sheet, 2)
     return Finding(
         summary=" ".join(filter(None, sentences)),
-        detail="Standards with no figure proposed are not counted. Click a parcel for its own check.",
+        detail="Standards with no figure proposed are not counted.",
         tables=[
             Table(
                 title="This plan by district",
