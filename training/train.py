@@ -21,7 +21,7 @@ from .network import BASE, Network
 from .targets import Targets, targets_of
 from .variation import Varier
 
-SEED, EPOCHS = 1, 10
+SEED, EPOCHS = 1, 11
 RATE, FRESH_RATE = 2e-4, 1.5e-3  # for the base model, and for the weights that are new
 WARM_UP = 0.05  # of the steps
 BATCH_PIECES, BATCH_MESSAGES = 900, 32
