@@ -92,6 +92,12 @@ def _edit_work(changes: Changes[Project], background: Background) -> None:
     held, main = changes.plan.main_actions, _main_work([name for name, _ in meant])
     denied = [name for name, _ in found if not name.is_meant and name.label not in NEW_ROAD_WORK]
     dropped = [name for name in denied if name.label in changes.plan.proposed_actions]
+    if (
+        not main
+        and {*held} <= {name.label for name in dropped}
+        and changes.reading.measuring("acres")
+    ):
+        dropped = []  # "drop the salvage to 150 acres" cannot leave acres and no work
     joins = any(name.role == "added" or name.label in held for name in main)
     if main and held and not (joins or dropped):
         changes.put("proposed_actions", held, op="remove", chance=GUESS if len(held) > 1 else 1)

@@ -1,6 +1,6 @@
 import pytest
 
-from core.agent.confidence import confidence, measure
+from core.agent.confidence import WEIGHTS, confidence, measure
 from core.briefing import Factors, Finding, Reference
 
 
@@ -19,7 +19,11 @@ def reference(**fields):
     ],
 )
 def test_each_factor_has_its_stated_weight(factor, weight):
-    assert confidence(Factors(**dict.fromkeys(Factors.model_fields, 0) | {factor: 1})) == weight
+    assert confidence(Factors(**dict.fromkeys(WEIGHTS, 0) | {factor: 1})) == weight
+
+
+def test_good_sources_do_not_make_up_for_a_doubtful_reading():
+    assert confidence(Factors(**dict.fromkeys(WEIGHTS, 1), understanding=0.6)) == 0.6
 
 
 def test_an_answer_with_no_citation_has_only_its_specificity(fresh):

@@ -23,9 +23,8 @@ def test_the_ready_script_explains_what_the_tool_computed(serve, parcels):
     briefing = agent.ask(agent.start("zoning", site), question)
     assert (briefing.planner, briefing.outcome) == ("Gemini", "answered")
     assert briefing.content.detail.startswith("For this use, the parking minimum is")
-    assert briefing.content.model_dump(exclude={"detail"}) == computed.content.model_dump(
-        exclude={"detail"}
-    )
+    apart = {"detail", "understood"}  # the facts came from a message, and not from a form
+    assert briefing.content.model_dump(exclude=apart) == computed.content.model_dump(exclude=apart)
     assert (briefing.result, briefing.ui_binding) == (computed.result, computed.ui_binding)
     assert briefing.proof_layer.citations == computed.proof_layer.citations
     assert site in server.requests[0].contents[-1]["parts"][0]["text"]
@@ -81,7 +80,11 @@ def test_prose_cannot_talk_a_project_into_an_exclusion(serve):
 
 
 def test_a_plan_is_checked_by_code_whatever_the_model_says(serve):
-    proposal = {"site": {"district": "LB1"}, "uses": [{"use": "tavern"}], "building": {"height": 52}}
+    proposal = {
+        "site": {"district": "LB1"},
+        "uses": [{"use": "tavern"}],
+        "building": {"height": 52},
+    }
     agent, _ = serve([call("check_proposal", proposal=proposal), say("The plan complies.")])
     briefing = agent.ask(agent.start("zoning"), "Does a 52 ft tavern comply in LB1?")
     assert (briefing.planner, briefing.result["checks"][0]["status"]) == ("Gemini", "fail")

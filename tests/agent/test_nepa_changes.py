@@ -182,7 +182,7 @@ def test_a_shorter_road_can_still_be_too_long(fresh):
 def test_a_figure_that_no_limit_turns_on_is_named(fresh, aside):
     answer, _ = after(fresh, f"salvage 180 acres, no roads, {aside}")
     assert answer.result["pathway"] == "CE"
-    assert " ".join(aside.split()[aside[0].isalpha() :][:2]) in answer.content.notices[0]
+    assert " ".join(aside.split()[aside[0].isalpha() :][:2]) in answer.content.set_aside[0]
 
 
 def test_a_what_if_that_changes_no_fact_says_so(fresh):

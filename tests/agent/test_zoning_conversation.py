@@ -121,17 +121,17 @@ def test_an_unlisted_use_is_never_guessed(talk):
 
 def test_a_permitted_duplex_is_refused_on_a_small_lot(talk):
     briefing = talk("Can I build a duplex on a 3,000 sq ft lot in RT2?")
-    assert briefing.content.summary.startswith("Not on this lot.")
+    assert briefing.content.summary.startswith("This lot is too small")
     assert briefing.result["max_dwelling_units"] == 1
 
 
 def test_overlays_are_explained_and_drawn(talk):
     briefing = talk("Is my property in a TIF district?", click=IN_A_TID)
-    assert briefing.content.summary.startswith("Yes.")
+    assert briefing.content.summary.partition(" is ")[2].startswith("in Sample Street TID")
     assert "unverified" in briefing.content.detail
     parts = talk("How tall can I build?").ui_binding.geo_reference["properties"]["parts"]
     assert [part["properties"]["layer"] for part in parts] == ["tax_incremental_districts"]
-    assert talk("Is it in a TIF district?", click=HOUSE_LOT).content.summary.startswith("No.")
+    assert "is in no mapped" in talk("Is it in a TIF district?", click=HOUSE_LOT).content.summary
 
 
 def test_a_layer_that_is_not_held_is_not_a_no(loaded):
@@ -190,7 +190,8 @@ def test_every_chip_and_button_leads_somewhere(fresh, lot):
         briefing = agent.ask(conversation, chip)
         assert briefing.outcome in ("answered", "needs_input"), chip
         for action in briefing.content.suggested_actions:
-            pressed = agent.ask(conversation.model_copy(deep=True), action.message or action.label)
+            copy = conversation.model_copy(deep=True)
+            pressed = agent.ask(copy, action.message or action.label, call=action.call)
             assert pressed.outcome in ("answered", "needs_input"), (chip, action.label)
 
 
@@ -224,18 +225,17 @@ def test_a_figure_asked_for_in_unlisted_words_is_given(talk):
 def test_a_described_use_is_named_on_the_card(talk):
     briefing = talk("We replace mufflers and struts. Can we be in LB2?")
     assert briefing.result["use"] == "light-motor-vehicle-repair-facility"
-    assert "was taken to mean" in briefing_text(briefing)
+    assert "Use: Light motor vehicle repair facility" in briefing_text(briefing)
 
 
 def test_a_count_of_something_else_is_no_parking_answer(talk):
     assert "min_spaces" not in talk("How many sinks for a 2,000 sq ft cafe in LB2?").result
 
 
-def test_without_the_model_how_many_is_never_a_yes(talk, monkeypatch):
+def test_listed_names_are_read_without_the_search_model(talk, monkeypatch):
     monkeypatch.setattr(Library, "embedder", None)
     briefing = talk("Church with 300 seats in RS5, how many autos are we allowed?")
-    assert "use_status" not in briefing.result
-    assert briefing.proof_layer.confidence < LOW_CONFIDENCE
+    assert briefing.result["min_spaces"] == 50
 
 
 def test_a_use_with_a_comma_is_named(talk):

@@ -92,7 +92,7 @@ def test_a_banks_window_moves_with_it(talk):
 
 def test_too_many_units_leads_the_answer(talk):
     over = talk("Could I do a 4-story, 12 unit apartment building in RT4?")
-    assert over.content.summary.startswith("Not with 12 units")
+    assert over.content.summary.startswith("12 units are too many")
     assert (over.result["use_status"], over.result["meets_conditions"]) == ("limited", False)
     assert "meets_conditions" not in talk("make it 4 units").result
 

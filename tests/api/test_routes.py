@@ -128,14 +128,18 @@ def test_who_gets_in(client_for, local, token, sent, status):
 
 def test_the_description_covers_every_route(client):
     paths = client.get("/openapi.json").json()["paths"]
-    names = {"query", "analyze", "screen", "sources", "history", "sessions", "health"}
+    names = {"query", "analyze", "screen", "check", "sources", "history", "sessions", "health"}
     assert {path.split("/")[1] for path in paths} == names
 
 
 def test_checking_a_proposal(client):
     proposal = {"site": {"district": "LB1"}, "building": {"kind": "commercial", "height": 52}}
     first = client.post("/check", json=proposal).json()["result"]["checks"][0]
-    assert (first["standard"], first["status"], first["citation"]) == ("height", "fail", "295-605-2")
+    assert (first["standard"], first["status"], first["citation"]) == (
+        "height",
+        "fail",
+        "295-605-2",
+    )
     refused = client.post("/check", json=proposal | {"uses": [{"use": "spaceport"}]})
     assert refused.status_code == 422
     assert "uses.0.use" in refused.json()["error"]["message"]

@@ -362,7 +362,9 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             "joining_lots": next(iter(self.notes.questions), None)
             if self.reading.figures
             else None,
-            "outdoor_seating": TOOLS["parking"] if self.notes.proposal.uses else None,
+            "outdoor_seating": TOOLS["parking"]
+            if self.notes.proposal.uses and not self.notes.look_up
+            else None,
         }.get(ask.label)
         if not (beneath and inquiry.districts):
             return lead

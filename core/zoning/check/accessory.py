@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from ..datafiles import read_toml
-from ..dimensions.outbuildings import SIZED
+from ..dimensions.outbuildings import by_size
 from ..districts import District
 from ..plan import Plan, units_of
 from ..verdicts import Verdict
@@ -21,7 +21,7 @@ LARGEST_HOME = "It may not be larger than the largest home on the lot."
 def check_accessory(plan: Plan, district: District) -> Iterator[Verdict]:
     building, is_a_home = plan.building, (plan.kind or "").startswith("adu")
     area = plan.floor_area if is_a_home else building.footprint or plan.floor_area
-    tables = Tables(plan, district, _kind(plan, area))
+    tables = Tables(plan, district, by_size(plan.kind, area))
     size = Measured("floor_area", "Floor area", area, " sq ft", "building.floor_area")
     height = Measured("height", "Height", building.height, " ft", "building.height")
     verdicts = [_home_size(size, tables) if is_a_home else _outbuilding_size(size, tables)]
@@ -29,13 +29,6 @@ def check_accessory(plan: Plan, district: District) -> Iterator[Verdict]:
     if plan.kind != "adu_internal":
         verdicts += [judge(height, _heights(tables)), *_yards(tables)]
     yield from filter(None, verdicts)
-
-
-def _kind(plan: Plan, area: float | None) -> str | None:
-    """Size alone tells a shed from a garage."""
-    if plan.kind in SIZED and area:
-        return "shed" if area <= _outbuildings("shed")["sq_ft"] else "garage"
-    return plan.kind
 
 
 def _outbuilding_size(size: Measured, tables: Tables) -> Verdict | None:

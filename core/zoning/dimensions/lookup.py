@@ -16,7 +16,7 @@ from .cells import all_columns, reading_guide
 from .density import count_dwelling_units
 from .floor_area import formula_terms
 from .governing import Route, routes_for
-from .outbuildings import OUTBUILDINGS, SIZED, size_outbuilding
+from .outbuildings import OUTBUILDINGS, SIZED, by_size, size_outbuilding
 from .standards import BOUNDS, Requirement, requirement
 
 SETBACKS = [measure for measure in reading_guide()["measures"] if measure.endswith("setback")]
@@ -36,6 +36,7 @@ def look_up_dimension(request: DimensionRequest, district: District, library: Li
     is_size = request.measure in ("floor_area", "lot_coverage")
     if is_size and request.building in SIZED and district.family == "residential":
         return size_outbuilding(request, sheet)
+    request = request.model_copy(update={"building": by_size(request.building, request.footprint)})
     if district.base == LAKEFRONT:
         sheet.notices.append("LF is an overlay, so check the base district's standards too.")
     if (request.building or "").startswith("adu"):

@@ -13,6 +13,17 @@ OUTBUILDINGS = ("garage", "shed", "deck", "pergola", "pavilion")
 SIZED = ("garage", "shed")  # those with a limit on their footprint
 
 
+def by_size(kind: str | None, area: float | None) -> str | None:
+    """Size alone tells a shed from a garage."""
+    if kind in SIZED and area:
+        return (
+            "shed"
+            if area <= read_toml("dimensions/outbuildings.toml")["shed"]["sq_ft"]
+            else "garage"
+        )
+    return kind
+
+
 def size_outbuilding(request: DimensionRequest, sheet: Worksheet) -> Finding:
     rules = read_toml("dimensions/outbuildings.toml")
     shed, garage, coverage = rules["shed"], rules["garage"], rules["coverage"]
