@@ -62,6 +62,7 @@ def _not_yes_or_no(value: object) -> object:
 
 Amount = Annotated[float, Field(ge=0, le=1e9, allow_inf_nan=False), BeforeValidator(_not_yes_or_no)]
 Name = Annotated[str, Field(max_length=200)]
+Text = Annotated[str, Field(max_length=5_000)]
 Names = Annotated[list[Name], Field(max_length=200), BeforeValidator(_as_list)]
 Actions = Annotated[Names, AfterValidator(lambda it: _among("action", it, vocabulary().actions))]
 Eligibilities = Annotated[
@@ -150,6 +151,29 @@ class Events(Strict):
     formal_consultation_start: date | None = None
     shpo_received: date | None = None
     review_start: date | None = None
+    work_ends: date | None = None  # when the work on the ground will be finished
+
+
+class Office(Strict):
+    """Who decides, and where the public writes. Documents are filled from it."""
+
+    forest: Name | None = None
+    ranger_district: Name | None = None
+    official_name: Name | None = None
+    official_title: Name | None = None
+    contact: Text | None = None  # the project lead, with a phone number or email address
+    comment_address: Text | None = None  # postal and electronic
+    reviewing_officer: Name | None = None
+    objection_address: Text | None = None
+    newspaper: Name | None = None  # of record
+    website: Name | None = None
+
+
+class PlanFinding(Strict):
+    """The planner's finding on one standard or guideline of the forest plan."""
+
+    finding: Literal["consistent", "inconsistent", "not_applicable"] | None = None
+    note: Text | None = None
 
 
 Circumstance = Literal["absent", "not_significant", "uncertain", "significant"]
@@ -165,7 +189,13 @@ class Project(Facts):
     location: Location = Location()
     units: Annotated[list[Unit], Field(max_length=MOST_UNITS)] = []
     circumstances: Annotated[dict[Resource, Circumstance], Field(max_length=50)] = {}
+    circumstance_notes: Annotated[dict[Resource, Text], Field(max_length=50)] = {}
+    plan_findings: Annotated[dict[Resource, PlanFinding], Field(max_length=2_000)] = {}  # by its id
     events: Events = Events()
+    office: Office = Office()
+    purpose: Text | None = None  # the need for the work, in the planner's words
+    design_features: Annotated[list[Text], Field(max_length=200)] = []
+    stream_buffer_feet: Amount | None = None  # left out of every mapped unit, on each side
     upstream_context: dict[str, Any] = {}
 
     @model_validator(mode="after")

@@ -21,6 +21,19 @@ EVENTS = {
     "formal_consultation_start": "Formal consultation began",
     "shpo_received": "SHPO received the finding",
     "review_start": "Review began",
+    "work_ends": "Work ends",
+}
+OFFICE = {
+    "forest": "National forest",
+    "ranger_district": "Ranger district",
+    "official_name": "Responsible official",
+    "official_title": "Official's title",
+    "contact": "Contact",
+    "comment_address": "Address for comments",
+    "reviewing_officer": "Reviewing officer",
+    "objection_address": "Address for objections",
+    "newspaper": "Newspaper of record",
+    "website": "Project website",
 }
 
 
@@ -46,6 +59,10 @@ def slots() -> Mapping[str, Slot]:
             for name, label in known.flags.items()
         },
         "confirmed": Slot("Confirmed", "choices", choices=eligible),
+        "purpose": Slot("Need for the work", "text"),
+        "design_features": Slot("Design features", "choices"),
+        **{f"office.{name}": Slot(label, "text") for name, label in OFFICE.items()},
+        "stream_buffer_feet": Slot("Stream buffer", "number", "ft"),
         "units.name": Slot("Unit", "text"),
         "units.acres": Slot("Unit's area", "number", "acre"),
         "units.miles": Slot("Corridor's length", "number", "mile"),

@@ -21,7 +21,18 @@ from ...tool import Context
 from .notes import ACREAGE, ProjectNotes, usual_work
 
 SCREEN = ToolCall(name="screen_project")
-NOT_READ_BACK = ("location", "upstream_context", "project_type", "name", "events")
+NOT_READ_BACK = (
+    "location",
+    "upstream_context",
+    "project_type",
+    "name",
+    "events",
+    "office",
+    "purpose",
+    "design_features",
+    "circumstance_notes",
+    "plan_findings",
+)
 COMMON_WORK = ("salvage_logging", "hazard_tree_removal", "reforestation", "trail_repair")
 
 
