@@ -1,6 +1,7 @@
 """The `sitecite` command. Each command imports what it needs, so that the others start quickly."""
 
 import io
+import json
 import logging
 import os
 import runpy
@@ -19,12 +20,18 @@ from .errors import InputError, SiteCiteError
 from .exports.text import briefing_text, printable
 from .settings import PROJECT_ROOT, Settings
 from .shelf import Change, Source
+from .store import LOCAL_OWNER
 
 if TYPE_CHECKING:
     from .agent.conversation import Conversation
     from .agent.loop import Agent
+    from .agent.workspace import Workspace
+    from .store.projects.storage import Projects
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+projects_app = typer.Typer(help="Keep Forest Service projects.", no_args_is_help=True)
+app.add_typer(projects_app, name="projects")
+ProjectId = Annotated[str, typer.Argument(metavar="ID", help="As `projects list` prints it.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one briefing a line, as JSON.")]
 
 
@@ -180,8 +187,12 @@ def _save_memo(briefing: Briefing, path: Path) -> None:
 
     if not briefing.content.attachments:
         raise InputError(f"No memo was written. {briefing.content.summary}")
+    _write(path, markdown_to_docx(briefing.content.attachments[0].body))
+
+
+def _write(path: Path, content: bytes) -> None:
     try:
-        path.write_bytes(markdown_to_docx(briefing.content.attachments[0].body))
+        path.write_bytes(content)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from None
 
@@ -207,11 +218,78 @@ def review(
         _show(briefing, as_json)
 
 
+@projects_app.command("list")
+def list_projects() -> None:
+    """Print each project's id, when it last changed, and its name."""
+    for project in _projects()[1].listed(LOCAL_OWNER):
+        print(printable(f"{project.id}  {project.updated:%Y-%m-%d %H:%M} UTC  {project.name}"))
+
+
+@projects_app.command("import")
+def import_project(path: Annotated[Path, typer.Argument(metavar="PROJECT.json")]) -> None:
+    """Save a project file or an export as a new project, and print its id."""
+    from .json_files import read_json
+    from .nepa.project import MAX_BYTES
+    from .store.projects import transfer
+
+    document = read_json(path, MAX_BYTES)
+    print(transfer.import_project(document, path.name, *_projects(), LOCAL_OWNER, path.stem).id)
+
+
+@projects_app.command("export")
+def export_project(project_id: ProjectId) -> None:
+    """Print a project as JSON, with its edited documents and its reviews."""
+    from .store.projects import transfer
+
+    _, projects = _projects()
+    project = projects.open(project_id, LOCAL_OWNER)
+    print(json.dumps(transfer.export_project(project, projects, LOCAL_OWNER), indent=2))
+
+
+@projects_app.command("record")
+def write_record(
+    project_id: ProjectId, path: Annotated[Path, typer.Argument(metavar="FILE.zip")]
+) -> None:
+    """Write the project record."""
+    from .store.projects.archive import project_archive
+
+    workspace, projects = _projects()
+    project = projects.open(project_id, LOCAL_OWNER)
+    _write(path, project_archive(project, workspace, projects, LOCAL_OWNER))
+
+
+@projects_app.command("copy")
+def copy_project(project_id: ProjectId) -> None:
+    """Copy a project, and print the copy's id."""
+    print(_projects()[1].copy(project_id, LOCAL_OWNER).id)
+
+
+@projects_app.command("rename")
+def rename_project(project_id: ProjectId, name: str) -> None:
+    """Give a project another name."""
+    _, projects = _projects()
+    project = projects.open(project_id, LOCAL_OWNER)
+    projects.save(project, project.record.named(name), LOCAL_OWNER)
+
+
+@projects_app.command("delete")
+def delete_project(project_id: ProjectId) -> None:
+    """Delete a project, with its documents and reviews."""
+    _projects()[1].delete(project_id, LOCAL_OWNER)
+
+
+def _projects() -> tuple["Workspace", "Projects"]:
+    from .agent.workspace import Workspace
+    from .store.history import History
+
+    workspace = Workspace(Settings.from_environment())
+    return workspace, History(workspace).projects
+
+
 def _agent() -> tuple["Agent", Callable[["Conversation", str, ToolCall | None], Briefing]]:
     """The agent, and a way to ask it that keeps each turn in the history."""
     from .agent.loop import Agent
     from .agent.workspace import Workspace
-    from .store import LOCAL_OWNER
     from .store.history import History
 
     agent = Agent(Workspace(Settings.from_environment()))

@@ -31,5 +31,13 @@ class TooLargeError(InputError):
     """Input is past a stated limit."""
 
 
+class NotFoundError(InputError):
+    """Something stored is gone, or belongs to someone else."""
+
+
+class ConflictError(InputError):
+    """A save would overwrite what was saved elsewhere in the meantime."""
+
+
 class ServiceError(SiteCiteError):
     """An outside service failed. Never means "nothing found"."""

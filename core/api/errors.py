@@ -5,7 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
-from ..errors import InputError, SiteCiteError, TooLargeError
+from ..errors import InputError, NotFoundError, SiteCiteError, TooLargeError
 from .gate import error_response
 
 
@@ -22,6 +22,8 @@ def _respond(request: Request, error: Exception) -> JSONResponse:
             return error_response(400, "The body is not valid JSON.")
         case RequestValidationError():
             return error_response(422, str(InputError.from_validation(error)))
+        case NotFoundError():
+            return error_response(404, str(error))
         case TooLargeError():
             return error_response(413, str(error))
         case InputError():

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from ..settings import Settings
 
 OPEN_PATHS = ("/health", "/openapi.json")  # A load balancer has no token.
-LARGE_BODY_PATHS = ("/analyze", "/screen")
+LARGE_BODY_PATHS = ("/analyze", "/screen", "/projects")
 MAX_LARGE_BODY = 60_000_000
 MAX_BODY = 1_000_000
 

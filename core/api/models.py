@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, JsonValue
 
 from ..agent.conversation import Turn
 from ..briefing import Domain
+from ..store.projects.record import ProjectSummary
 
 
 class Body(BaseModel):
@@ -74,6 +75,10 @@ class SourceSummary(BaseModel):
 class Sources(BaseModel):
     library_version: str
     sources: list[SourceSummary]
+
+
+class ProjectList(BaseModel):
+    items: list[ProjectSummary]
 
 
 class Health(BaseModel):

@@ -22,10 +22,11 @@ from ..nepa.review.draft_files import read_draft
 from ..store import LOCAL_OWNER
 from ..store.history import History, Page
 from ..zoning.proposal import Proposal, proposal_from
+from . import projects
 from .errors import report_errors
 from .gate import Gate
 from .models import Analysis, Failure, Health, NewSession, Query, Session, Sources, SourceSummary
-from .sessions import Sessions
+from .sessions import Held, Sessions
 
 STREAM = "text/event-stream"
 UPLOAD_FORM = {
@@ -46,6 +47,7 @@ router = fastapi.APIRouter(
     dependencies=[Depends(HTTPBearer(auto_error=False))],  # Describes the token; `Gate` checks it.
     responses={"4XX": {"model": Failure}, "5XX": {"model": Failure}},
 )
+router.include_router(projects.router)
 
 
 def create_api(agent: Agent, history: History, *, local: bool) -> FastAPI:
@@ -58,14 +60,6 @@ def create_api(agent: Agent, history: History, *, local: bool) -> FastAPI:
     api.add_middleware(Gate, settings=agent.workspace.settings, local=local)
     report_errors(api)
     return api
-
-
-def _sessions(request: Request) -> Sessions:
-    sessions: Sessions = request.app.state.sessions
-    return sessions
-
-
-Held = Annotated[Sessions, Depends(_sessions)]
 
 
 @router.post("/query", response_model=Briefing, responses={200: {"content": {STREAM: {}}}})

@@ -1,7 +1,9 @@
 """The API's conversations: stored, so that any replica can take the next turn."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
+from fastapi import Depends, Request
 from starlette.exceptions import HTTPException
 
 from ..agent.conversation import Conversation
@@ -74,6 +76,14 @@ class Sessions:
                 notice = f"The session's site, {names[0]}, is not on the map, so it was not used."
                 event.briefing.content.notices.append(notice)
             yield event
+
+
+def _sessions(request: Request) -> Sessions:
+    sessions: Sessions = request.app.state.sessions
+    return sessions
+
+
+Held = Annotated[Sessions, Depends(_sessions)]
 
 
 def _state(conversation: Conversation) -> State:

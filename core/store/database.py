@@ -1,16 +1,47 @@
 """Opening the database, SQLite or PostgreSQL, and bringing its schema up to date."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from ..errors import InputError
+from ..errors import InputError, ServiceError
 from ..settings import Settings
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 MIGRATION_LOCK = 295  # any number, so long as every replica uses it
+
+log = logging.getLogger(__name__)
+
+
+class Database:
+    """Opened at first use, so that answers still come while it is down."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._engine: Engine | None = None
+        self._opening = Lock()
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        try:
+            with self._opening:
+                self._engine = self._engine or open_database(self._settings)
+            with self._engine.begin() as connection:
+                yield connection
+        except (SQLAlchemyError, OSError) as error:
+            # The driver's own words, without the statement or the URL and its password.
+            log.warning("The history database failed: %s", getattr(error, "orig", error))
+            raise ServiceError("The history database cannot be used; the log says why.") from None
+
+
+def without_nul(words: str) -> str:
+    return words.replace("\0", " ")  # PostgreSQL's text type cannot hold it.
 
 
 def open_database(settings: Settings) -> Engine:

@@ -1,29 +1,25 @@
 """Conversations and their turns. Every read and write is on behalf of one owner."""
 
-import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
-from threading import Lock
 from typing import Literal
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Connection, Engine, delete, func, insert, select, update
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
 from ..agent.conversation import Conversation, Turn
 from ..agent.events import Event
 from ..agent.workspace import Workspace
 from ..briefing import Domain
-from ..errors import ServiceError, SiteCiteError
-from .database import open_database
+from ..errors import SiteCiteError
+from .database import Database, without_nul
 from .editions import Edition, changed_since, editions_cited
+from .projects.linking import kept_in_step
+from .projects.storage import Projects
 from .tables import conversations, turns
 
 # Where a conversation was held, so that each page resumes its own.
 Place = Literal["zoning", "nepa", "review", "demo", "api", "cli"]
-
-log = logging.getLogger(__name__)
 
 
 class Record(Turn):
@@ -55,14 +51,14 @@ class Page(BaseModel):
 class History:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._engine: Engine | None = None
-        self._opening = Lock()
+        self._database = Database(workspace.settings)
+        self.projects = Projects(self._database)
 
     def recording(
         self, events: Iterator[Event], conversation: Conversation, owner: str, place: Place
     ) -> Iterator[Event]:
         """Pass a turn's events on, storing the answer before anyone is shown it."""
-        for event in events:
+        for event in kept_in_step(events, conversation, self.projects, owner):
             if event.briefing:
                 try:
                     self.save(conversation, owner, place, conversation.turns[-1])
@@ -77,7 +73,7 @@ class History:
         state = conversation.model_dump_json(exclude={"turns"})
         values = {"state": state, "place": place, "updated": datetime.now(UTC)}
         row = turn and self._row(conversation, turn)
-        with self._transaction() as connection:
+        with self._database.transaction() as connection:
             changed = update(conversations).where(_one(conversation.id, owner)).values(values)
             if not connection.execute(changed).rowcount:
                 new = values | {"id": conversation.id, "owner": owner}
@@ -92,7 +88,7 @@ class History:
         return self._load((conversations.c.owner == owner) & (conversations.c.place == place))
 
     def delete(self, conversation_id: str, owner: str) -> bool:
-        with self._transaction() as connection:
+        with self._database.transaction() as connection:
             removal = delete(conversations).where(_one(conversation_id, owner))
             return bool(connection.execute(removal).rowcount)
 
@@ -104,7 +100,7 @@ class History:
             .where(conversations.c.owner == owner)
             .where(*(turns.c.words.contains(w, autoescape=True) for w in _words(text).split()))
         )
-        with self._transaction() as connection:
+        with self._database.transaction() as connection:
             total = connection.scalar(select(func.count()).select_from(matching.subquery()))
             newest = matching.order_by(turns.c.id.desc()).offset(offset).limit(limit)
             rows = connection.execute(newest).all()
@@ -117,7 +113,7 @@ class History:
         return Page(total=total or 0, offset=offset, limit=limit, items=items)
 
     def check(self) -> None:
-        with self._transaction() as connection:
+        with self._database.transaction() as connection:
             connection.execute(select(conversations.c.id).limit(1))
 
     def _row(self, conversation: Conversation, turn: Turn) -> dict[str, str]:
@@ -139,7 +135,7 @@ class History:
 
     def _load(self, which: ColumnElement[bool]) -> Conversation | None:
         newest = select(conversations.c.state).where(which).order_by(conversations.c.updated.desc())
-        with self._transaction() as connection:
+        with self._database.transaction() as connection:
             state = connection.scalar(newest.limit(1))
             if state is None:
                 return None
@@ -149,26 +145,10 @@ class History:
             conversation.turns = [Turn.model_validate_json(record) for record in records]
         return conversation
 
-    @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
-        try:
-            with self._opening:
-                self._engine = self._engine or open_database(self._workspace.settings)
-            with self._engine.begin() as connection:
-                yield connection
-        except (SQLAlchemyError, OSError) as error:
-            # The driver's own words, without the statement or the URL and its password.
-            log.warning("The history database failed: %s", getattr(error, "orig", error))
-            raise ServiceError("The history database cannot be used; the log says why.") from None
-
 
 def _one(conversation_id: str, owner: str) -> ColumnElement[bool]:
-    return (conversations.c.id == _without_nul(conversation_id)) & (conversations.c.owner == owner)
+    return (conversations.c.id == without_nul(conversation_id)) & (conversations.c.owner == owner)
 
 
 def _words(text: str) -> str:
-    return _without_nul(text).casefold()
-
-
-def _without_nul(text: str) -> str:
-    return text.replace("\0", " ")  # PostgreSQL's text type cannot hold it.
+    return without_nul(text).casefold()

@@ -24,3 +24,32 @@ turns = Table(
     Column("words", Text, nullable=False),  # what a search looks through
     Index("turns_by_conversation", "conversation_id"),
 )
+
+projects = Table(
+    "projects",
+    metadata,
+    Column("id", String(36), primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("name", Text, nullable=False),  # the plan's, so that a list need not read each record
+    Column("version", Integer, nullable=False),  # goes up with each save
+    Column("record", Text, nullable=False),  # a `ProjectRecord`, as JSON
+    Column("updated", DateTime(timezone=True), nullable=False),
+    Index("projects_by_owner", "owner", "updated"),
+)
+
+project_documents = Table(
+    "project_documents",
+    metadata,
+    Column("project_id", ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True),
+    Column("kind", String(64), primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("record", Text, nullable=False),  # a `DocumentEdit`, as JSON
+)
+
+project_reviews = Table(
+    "project_reviews",
+    metadata,
+    Column("project_id", ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True),
+    Column("event_id", String(36), primary_key=True),
+    Column("briefing", Text, nullable=False),  # as JSON
+)

@@ -1,9 +1,10 @@
 """A briefing's downloads. A draft can be edited first."""
 
 from collections.abc import Callable
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.briefing import Attachment
 from core.exports.word import DOCX_TYPE, markdown_to_docx
@@ -11,20 +12,34 @@ from core.exports.word import DOCX_TYPE, markdown_to_docx
 from .markup import label
 
 Download = str | bytes | Callable[[], bytes]
+TYPING = Path(__file__).with_name("typing.js").read_text(encoding="utf-8")
 
 
+@st.fragment
 def attachment_view(attachment: Attachment, key: str) -> None:
     if attachment.media_type != "text/markdown":
         download(attachment.title, attachment.body, attachment.filename, attachment.media_type, key)
         return
     with st.expander(label(f"Read and edit: {attachment.title}"), icon=":material/edit:"):
-        text = st.text_area(
+        text = sent_as_typed(key).text_area(
             "Markdown", attachment.body, key=f"edit_{key}", height=320, persist_state="session"
         )
-    word_name = PurePath(attachment.filename).with_suffix(".docx").name
+    draft_downloads(lambda: text, attachment.filename, key)
+
+
+def draft_downloads(text: Callable[[], str], filename: str, key: str) -> None:
+    word_name = PurePath(filename).with_suffix(".docx").name
     with st.container(horizontal=True, gap="xsmall"):
-        download("Word", lambda: markdown_to_docx(text), word_name, DOCX_TYPE, f"word_{key}")
-        download("Markdown", text, attachment.filename, attachment.media_type, key)
+        download("Word", lambda: markdown_to_docx(text()), word_name, DOCX_TYPE, f"word_{key}")
+        download("Markdown", lambda: text().encode(), filename, "text/markdown", key)
+
+
+def sent_as_typed(key: str) -> DeltaGenerator:
+    """A container whose text area reports each pause in typing, and not only being left."""
+    st.html(
+        f'<span class="sc-hidden"></span><script>{TYPING}</script>', unsafe_allow_javascript=True
+    )
+    return st.container(key=f"typed_{key}")
 
 
 def download(title: str, data: Download, filename: str, media_type: str, key: str) -> None:

@@ -11,7 +11,6 @@ from core.agent.confidence import WEIGHTS
 from core.briefing import LOW_CONFIDENCE, Action, Briefing, ProofLayer, Reference, Table
 from core.exports.text import STATUS_LABELS, describe
 
-from .attachments import attachment_view
 from .markup import bar, join, label, prose, show, table, tag
 from .passage import open_passage
 
@@ -39,6 +38,7 @@ def card(
     briefing: Briefing,
     act: Callable[[Action], None],
     read_back: Callable[[Briefing], None],
+    attachments: Callable[[Briefing], None],
     key: str,
     *,
     fresh: bool,
@@ -51,6 +51,7 @@ def card(
         read_back(briefing)
         show(*(_table(each, folds=False) for each in _verdicts(briefing)))
         show(_essentials(briefing))
+        attachments(briefing)
         _particulars(briefing, act)
 
 
@@ -95,8 +96,6 @@ def _essentials(briefing: Briefing) -> Markup:
 
 def _particulars(briefing: Briefing, act: Callable[[Action], None]) -> None:
     content, proof, key = briefing.content, briefing.proof_layer, briefing.event_id
-    for index, attachment in enumerate(content.attachments):
-        attachment_view(attachment, f"{key}_{index}")
     show(prose(content.detail))
     action_buttons(briefing, act, key)  # Above the long parts, where they will be seen.
     is_brief = bool(_verdicts(briefing))  # beside verdicts, the other tables start folded

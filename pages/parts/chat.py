@@ -11,6 +11,7 @@ from . import services
 from .card import action_buttons, card, headline
 from .chat_state import ChatState, PendingAnswer
 from .markup import label, prose, scroll_to, show, tag
+from .projects.in_chat import attachments_view
 from .review.intake import chat_input_with_draft
 from .sheet.strip import read_back
 
@@ -43,7 +44,8 @@ def transcript(chat: ChatState, welcome: str) -> None:
             with slot:
                 act = partial(take_action, chat)
                 facts = partial(read_back, chat=chat, editable=index == total - 1)
-                card(turns[index].briefing, act, facts, f"card_{index}", fresh=bool(awaited))
+                files = partial(attachments_view, chat=chat)
+                card(turns[index].briefing, act, facts, files, f"card_{index}", fresh=bool(awaited))
         else:
             show(question, tag("div", headline(turns[index].briefing), style="earlier"))
             st.button(

@@ -14,7 +14,9 @@ from core.briefing import Action, Domain, ToolCall
 from core.errors import InputError, ServiceError, SiteCiteError
 from core.geo.atlas import Atlas
 from core.geo.feature import Feature
+from core.sheet import Change
 from core.store.history import Place
+from core.store.projects.linking import check_not_overtaken
 
 from . import services, visitor
 
@@ -92,6 +94,11 @@ class ChatState:
         awaited, self.reopened, self.message = PendingAnswer(question, position), None, ""
         awaited.done = self._worker.submit(self._answer, awaited, call)
         self.pending.append(awaited)
+
+    def check_not_overtaken(self, changes: list[Change]) -> None:
+        """Raises ConflictError if the saved project's same facts were changed elsewhere."""
+        fields = [change.field for change in changes]
+        check_not_overtaken(fields, self.conversation, services.projects(), self._owner)
 
     def select(self, feature_id: str | None) -> None:
         self.settle()

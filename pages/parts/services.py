@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from core.agent.loop import Agent
     from core.agent.workspace import Workspace
     from core.store.history import History
+    from core.store.projects.storage import Projects
 
 T = TypeVar("T")
 MAP_HEAD_START = 2.5  # seconds
@@ -58,6 +59,10 @@ def history() -> "History":
     from core.store.history import History
 
     return History(workspace())
+
+
+def projects() -> "Projects":
+    return history().projects
 
 
 @_once

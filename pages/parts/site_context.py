@@ -10,6 +10,7 @@ from core.zoning.districts import District
 
 from .chat_state import ChatState
 from .markup import show, tag
+from .projects.in_chat import project_line
 
 NOTHING_SELECTED = {
     "zoning": "No parcel selected. Click one on the map, or search for an address.",
@@ -36,6 +37,8 @@ def site_context(chat: ChatState) -> None:
             st.button("New chat", on_click=chat.start_over, icon=":material/add:", size="small")
     warnings = [tag("span", warning, style="pill") for warning in _standing_warnings(chat)]
     show(boundary, *warnings)
+    if chat.place == "nepa":
+        project_line(chat)
 
 
 def _boundary_note(chat: ChatState) -> str:

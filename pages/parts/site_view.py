@@ -12,6 +12,7 @@ from .link import follow_link, update_link
 from .map.toolbar import toolbar
 from .map.widget import map_view
 from .markup import join, show, tag
+from .projects.in_chat import screen_if_changed
 from .site_context import site_context
 
 WELCOME = {
@@ -31,6 +32,8 @@ PLACEHOLDERS = {
 def site_page(domain: Domain) -> None:
     chat = open_chat(domain)
     follow_link(chat)
+    if st.session_state["arriving"]:
+        screen_if_changed(chat)
     with st.container():
         if chat.atlas.is_sample:
             _sample_banner(chat)

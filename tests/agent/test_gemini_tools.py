@@ -81,7 +81,11 @@ def test_prose_cannot_talk_a_project_into_an_exclusion(serve):
 
 
 def test_a_plan_is_checked_by_code_whatever_the_model_says(serve):
-    proposal = {"site": {"district": "LB1"}, "uses": [{"use": "tavern"}], "building": {"height": 52}}
+    proposal = {
+        "site": {"district": "LB1"},
+        "uses": [{"use": "tavern"}],
+        "building": {"height": 52},
+    }
     agent, _ = serve([call("check_proposal", proposal=proposal), say("The plan complies.")])
     briefing = agent.ask(agent.start("zoning"), "Does a 52 ft tavern comply in LB1?")
     assert (briefing.planner, briefing.result["checks"][0]["status"]) == ("Gemini", "fail")

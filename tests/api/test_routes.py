@@ -135,7 +135,11 @@ def test_the_description_covers_every_route(client):
 def test_checking_a_proposal(client):
     proposal = {"site": {"district": "LB1"}, "building": {"kind": "commercial", "height": 52}}
     first = client.post("/check", json=proposal).json()["result"]["checks"][0]
-    assert (first["standard"], first["status"], first["citation"]) == ("height", "fail", "295-605-2")
+    assert (first["standard"], first["status"], first["citation"]) == (
+        "height",
+        "fail",
+        "295-605-2",
+    )
     refused = client.post("/check", json=proposal | {"uses": [{"use": "spaceport"}]})
     assert refused.status_code == 422
     assert "uses.0.use" in refused.json()["error"]["message"]

@@ -10,7 +10,16 @@ from pathlib import Path
 from core.agent.loop import Agent
 from core.agent.workspace import Workspace
 from core.settings import PROJECT_ROOT, Settings
-from tests.bench import accuracy, addresses, browser, conversations, engine, plain_search, proposals, review
+from tests.bench import (
+    accuracy,
+    addresses,
+    browser,
+    conversations,
+    engine,
+    plain_search,
+    proposals,
+    review,
+)
 
 PACK = PROJECT_ROOT.parent / "shared"
 OWN_CASES = PROJECT_ROOT / "tests" / "cases"
@@ -53,8 +62,13 @@ def parts(loaded, empty):
         "questions": lambda: questions(loaded, empty),
         "reading": lambda: reading(loaded),
         "proposals": lambda: {
-            os.path.relpath(path, PROJECT_ROOT): proposals.measure(Agent(loaded), proposals.read_proposals(path))
-            for path in (OWN_CASES / "proposals" / "blind.jsonl", PACK / "cases" / "proposals.jsonl")
+            os.path.relpath(path, PROJECT_ROOT): proposals.measure(
+                Agent(loaded), proposals.read_proposals(path)
+            )
+            for path in (
+                OWN_CASES / "proposals" / "blind.jsonl",
+                PACK / "cases" / "proposals.jsonl",
+            )
         },
         "plain-search": lambda: {
             cases[0]["domain"]: plain_search.measure(PACK, cases, loaded.settings)

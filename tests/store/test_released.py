@@ -4,12 +4,19 @@ import json
 import shutil
 
 import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import create_engine, insert, make_url, select, text
 
 from core.agent.loop import Agent
 from core.agent.workspace import Workspace
 from core.settings import Settings
 from core.store import LOCAL_OWNER
+from core.store.database import MIGRATIONS
 from core.store.history import History
+from core.store.projects.assessment import assess
+from core.store.projects.linking import save_as_project
+from core.store.tables import conversations, turns
 
 
 @pytest.fixture(params=["78923bc"])
@@ -43,3 +50,33 @@ def test_conversations_open_and_go_on(release, workspace):
         history.save(conversation, LOCAL_OWNER, "cli", conversation.turns[-1])
         assert history.load(conversation.id, LOCAL_OWNER).memory == conversation.memory
     assert history.search(LOCAL_OWNER).total > len(lines)
+
+
+def test_a_released_database_gains_projects(release, workspace, database_url):
+    """On PostgreSQL, the release's rows are put into the schema that the release made."""
+    if database_url.startswith("postgres"):
+        _copy_to_postgres(workspace.settings.home / "history.sqlite", database_url)
+        home = workspace.settings.home
+        workspace = Workspace(Settings(home=home, live=False, database_url=database_url))
+    history = History(workspace)
+    lines = (release / "conversations.jsonl").read_text(encoding="utf-8").splitlines()
+    held = [history.load(json.loads(line)["conversation"], LOCAL_OWNER) for line in lines]
+    screenings = [each for each in held if "pathway" in each.turns[-1].briefing.result]
+    for conversation in screenings:
+        project = save_as_project(conversation, "Kept", history.projects, LOCAL_OWNER)
+        then, now = conversation.turns[-1].briefing, assess(project.record, workspace).briefing
+        assert [now.result[key] for key in ("pathway", "acres")] == [
+            then.result[key] for key in ("pathway", "acres")
+        ]
+    assert len(history.projects.listed(LOCAL_OWNER)) == len(screenings) > 0
+
+
+def _copy_to_postgres(sqlite, url):
+    source = create_engine(f"sqlite:///{sqlite}")
+    target = create_engine(make_url(url).set(drivername="postgresql+psycopg"))
+    with source.connect() as old, target.begin() as new:
+        config = Config(attributes={"connection": new})
+        config.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(config, old.scalar(text("SELECT version_num FROM alembic_version")))
+        for table in (conversations, turns):
+            new.execute(insert(table), old.execute(select(table)).mappings().all())

@@ -21,6 +21,7 @@ from ..attachments import download
 from ..card import confidence_bar
 from ..chat_state import ChatState
 from ..markup import join, label, prose, scroll_to, show, tag
+from ..projects.reviews import filing_button
 from .findings import findings_view
 from .intake import intake_form, original_of, submit_sample
 from .manuscript import manuscript_view
@@ -200,6 +201,8 @@ def _toolbar(chat: ChatState, briefing: Briefing, review: Review, text: str | No
         download("CSV", lambda: review_csv(briefing), f"{stem} review.csv", "text/csv", "csv")
         as_json = briefing.model_dump_json()
         download("JSON", as_json, f"{stem} review.json", "application/json", "json")
+        if chat.place != "demo":
+            filing_button(briefing)
         site = _site_name(chat)
         if (
             site

@@ -93,6 +93,7 @@ class _Form:
         changes = [*self.changes, *reversed(self.removals)]
         try:  # Tried here, so that a slip leaves the form open as it was filled in.
             self.notes.apply([Edit(**change.model_dump()) for change in changes])
+            self.chat.check_not_overtaken(changes)
         except InputError as error:
             st.error(label(str(error)))
             return

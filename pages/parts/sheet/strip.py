@@ -8,6 +8,7 @@ from markupsafe import Markup
 from core.agent.compose import CONFIRM
 from core.agent.notes import EDIT_SHEET
 from core.briefing import Briefing, Source, ToolCall, Understood
+from core.errors import ConflictError
 from core.sheet import Change, Slot
 
 from ..chat_state import ChatState
@@ -69,6 +70,11 @@ def _correct(chat: ChatState, fact: Understood, slot: Slot, value: Any) -> None:
     said = (
         f"Remove {fact.label.lower()}." if value is None else f"{fact.label}: {slot.shown(value)}"
     )
+    try:
+        chat.check_not_overtaken(changes)
+    except ConflictError as error:
+        chat.message = f"{said.rstrip('.')}. {error}"
+        return
     _send(chat, said, changes=[change.model_dump() for change in changes])
 
 

@@ -1,0 +1,1 @@
+"""Named Forest Service projects, kept from first sketch to decision."""

@@ -1,0 +1,1 @@
+"""Saved projects: their page, and where they show on other pages."""
