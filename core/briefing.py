@@ -108,7 +108,7 @@ class Attachment(BaseModel):
 
     title: str
     filename: str
-    media_type: Literal["text/markdown", "application/geo+json"]
+    media_type: Literal["text/markdown", "application/geo+json", "text/calendar"]
     body: str
 
 

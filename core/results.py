@@ -12,6 +12,16 @@ Figure = int | float | None  # None: no limit, no single number, or not worked o
 UseStatus = Literal["permitted", "limited", "special", "prohibited"]
 UseOutcome = Literal["by_right", "special", "prohibited", "depends"]
 Pathway = Literal["CE", "EA", "EIS", "barred"]
+DateName = Literal[
+    "comments_close",
+    "objections_close",
+    "objection_response_due",
+    "earliest_decision",
+    "consultation_ends",
+    "biological_opinion_due",
+    "shpo_review_ends",
+    "document_due",
+]
 Rows = list[dict[str, Any]]
 
 
@@ -53,6 +63,12 @@ class Candidate(TypedDict):
     status: Literal["fits", "needs_fact", "available_if", "fails"]
     covers: list[str]
     why: str
+
+
+class ProjectDate(TypedDict):
+    name: DateName
+    date: str  # YYYY-MM-DD
+    authority: str
 
 
 class _OfAnyAnswer(TypedDict, total=False):
@@ -120,6 +136,7 @@ class _OfACheck(TypedDict, total=False):
 
 class _OfAScreening(TypedDict, total=False):
     pathway: Pathway
+    dates: list[ProjectDate]
     categories: list[str]
     relied_on: list[str]
     assumptions: list[str]

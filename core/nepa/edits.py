@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from fractions import Fraction
 
 from ..reader.changes import GUESS, Changes, as_label, surest
 from ..reader.reading import Figure, Name
+from .calendar.edits import edit_events
 from .project import OTHER, ROADS, Project
 from .resources import STATED_AS, WILDERNESS
-from .slots import EVENTS
 from .tables import process, vocabulary
 
 WIDTH = "fuel_break_width_feet"
@@ -50,9 +49,7 @@ def edit_project(changes: Changes[Project], background: Background) -> None:
     _edit_roads(changes, given(*ROADS), background)
     for label in PLAIN_FIGURES:
         changes.reckon(label, given(label))
-    for figure in given(*EVENTS):
-        day = date.fromordinal(int(figure.quantity.value))
-        changes.put(f"events.{figure.label}", day.isoformat(), figure)
+    edit_events(changes)
     _edit_flags(changes, background)
     _edit_eligibilities(changes, given("designation_year"))
     _edit_significance(changes)

@@ -148,6 +148,7 @@ class Events(Strict):
     comment_notice: date | None = None  # for an EIS, the notice of availability
     objection_notice: date | None = None
     objections_filed: bool | None = None
+    document: Literal["EA", "EIS"] | None = None  # to count dates for; it decides no pathway
     formal_consultation_start: date | None = None
     shpo_received: date | None = None
     review_start: date | None = None

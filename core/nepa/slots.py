@@ -71,6 +71,9 @@ def slots() -> Mapping[str, Slot]:
         **{f"circumstances.{r.id}": circumstance_slot(r.name) for r in process().resources},
         "circumstances.other": circumstance_slot("Other resources"),
         **{f"events.{name}": Slot(label, "date") for name, label in EVENTS.items()},
+        "events.document": Slot(
+            "Dates are for", "choice", choices={"EA": "An EA", "EIS": "An EIS"}
+        ),
         "events.objections_filed": Slot("Objections were filed", "flag"),
     }
 

@@ -22,6 +22,14 @@ _PATTERNS = [
         r"\b(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>\d{4}|\d\d)\b",  # month first, as in the US
     )
 ]
+_YEARLESS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"\b{_MONTH} {_DAY}\b",
+        rf"\b{_DAY} (?:of )?(?!may\b){_MONTH}\b",  # "45 may be too few"
+        r"\b(?:1[0-2]|0?[1-9])/\d\d\b",
+    )
+]
 
 
 @dataclass(frozen=True)
@@ -38,3 +46,10 @@ def find_dates(text: str) -> list[Date]:
             day = date(year if year > 99 else 2000 + year, number, int(match["day"]))
             found.append(Date(*match.span(), day))
     return sorted(found, key=lambda each: each.start)
+
+
+def unusable_dates(text: str) -> list[str]:
+    """What is written like a date and is not one: "July 9" with no year, or "February 30, 2027"."""
+    whole = find_dates(text)
+    matches = (match for pattern in (*_PATTERNS, *_YEARLESS) for match in pattern.finditer(text))
+    return [m[0] for m in matches if not any(Span(*m.span()).overlaps(each) for each in whole)]

@@ -10,7 +10,17 @@ from pathlib import Path
 from core.agent.loop import Agent
 from core.agent.workspace import Workspace
 from core.settings import PROJECT_ROOT, Settings
-from tests.bench import accuracy, addresses, browser, conversations, engine, plain_search, proposals, review
+from tests.bench import (
+    accuracy,
+    addresses,
+    browser,
+    conversations,
+    dates,
+    engine,
+    plain_search,
+    proposals,
+    review,
+)
 
 PACK = PROJECT_ROOT.parent / "shared"
 OWN_CASES = PROJECT_ROOT / "tests" / "cases"
@@ -55,6 +65,10 @@ def parts(loaded, empty):
         "proposals": lambda: {
             os.path.relpath(path, PROJECT_ROOT): proposals.measure(Agent(loaded), proposals.read_proposals(path))
             for path in (OWN_CASES / "proposals" / "blind.jsonl", PACK / "cases" / "proposals.jsonl")
+        },
+        "dates": lambda: {
+            os.path.relpath(path, PROJECT_ROOT): dates.measure(Agent(loaded), dates.read_cases(path))
+            for path in (OWN_CASES / "dates" / "blind.jsonl", PACK / "cases" / "dates.jsonl")
         },
         "plain-search": lambda: {
             cases[0]["domain"]: plain_search.measure(PACK, cases, loaded.settings)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...briefing import Finding, ToolCall
 from ...json_files import parse_json
+from ...nepa.calendar.edits import FACTS, edit_counting_facts, edit_events
 from ...nepa.edits import Background, edit_project, is_another_project
 from ...nepa.phrasing import work_named
 from ...nepa.places import SiteName, held_name
@@ -12,12 +13,14 @@ from ...nepa.project import Location, Project
 from ...nepa.review.pasted import pasted_draft
 from ...nepa.screening.next_steps import button
 from ...nepa.site import UnknownPlaceError
+from ...nepa.slots import EVENTS
 from ...nepa.splitting import against_splitting
 from ...nepa.tables import vocabulary
 from ...reader.changes import Changes
+from ...reader.labels import IRRELEVANT, OLD
 from ...reader.reading import LIKELY, Reading
+from ...text.dates import unusable_dates
 from ...text.tokens import Span
-from ..merging import changed
 from ..planner import Plan
 from ..tool import Context
 from ..tools.nepa import which_site
@@ -42,7 +45,8 @@ LAYERS = (
     "forest_plan_allocations",
 )
 SEPARATE = "Screened as a new project. If it goes with {}, name all the work together."
-NO_DATE = "No date has been worked out. This is the rule to count by."
+NOT_A_DATE = "“{}” cannot be counted from. Ask again with a real day, its month and its year."
+CALENDAR = "project_calendar"
 
 
 class NepaAdvisor(Advisor[ProjectNotes]):
@@ -57,6 +61,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         self.site = self.notes.site(context.feature)
         self.names_work = bool(reading.meant(*vocabulary().actions))
         self.sites: list[str] = []
+        self.events = list(dict.fromkeys(figure.label for figure in reading.measuring(*EVENTS)))
 
     @staticmethod
     def pasted(context: Context) -> ToolCall | None:
@@ -78,7 +83,8 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         # These answers hold a screening, and every answer about a site describes it.
         covered = {SCREEN} if labels & {"trim", *FOCUSES, *DRAFTS} else set()
         covered |= {"find"} if labels - {"find", *ON_THE_SIDE} else set()
-        covered |= {LAW} if "deadline" in labels else set()
+        on_dates = [ask.sentence for ask in asks if ask.label == "deadline"]
+        asks = [ask for ask in asks if ask.label != LAW or ask.sentence not in on_dates]
         kept = {
             (a.label, a.text if a.label == LAW else ""): a for a in asks if a.label not in covered
         }
@@ -86,6 +92,8 @@ class NepaAdvisor(Advisor[ProjectNotes]):
 
     def _meaning(self, label: str) -> str:
         has_work = self.names_work or self.notes.project.has_work
+        if label == "timeline" and self.events:
+            return "deadline"
         if label in FOCUSES and not has_work:
             return LAW
         has_outline = bool(self.site and self.site.is_footprint) or bool(self.places)
@@ -131,6 +139,15 @@ class NepaAdvisor(Advisor[ProjectNotes]):
 
     def edit(self, changes: Changes[Project], asks: Sequence[Ask]) -> Finding | None:
         notes, labels = self.notes, {ask.label for ask in asks}
+        if ("deadline" in labels and labels <= {*ON_THE_SIDE}) or (
+            not labels and self._is_on_dates()
+        ):
+            edit_events(changes)
+            edit_counting_facts(changes)
+            # An answer from the dates on the sheet would pass for one about the date just given.
+            if not self.events and (unusable := unusable_dates(self.reading.text)):
+                return Finding.asking(NOT_A_DATE.format(unusable[0]), "events")
+            return None
         if labels and labels <= {*ON_THE_SIDE}:
             return None  # a question on the side is no change of plan
         if not labels and notes.look_up and not notes.project.has_work and not self.names_work:
@@ -145,7 +162,20 @@ class NepaAdvisor(Advisor[ProjectNotes]):
             self.notices.append(SEPARATE.format(work_named(notes.project.main_actions)))
             notes.last = {}
         edit_project(changes, background)
+        if "deadline" in labels:
+            edit_counting_facts(changes)
         return None
+
+    def _is_on_dates(self) -> bool:
+        """Whether a message with no question only gives a date, or corrects how one was counted."""
+        reading = self.reading
+        if self.names_work or any(
+            f.label not in (*EVENTS, IRRELEVANT, OLD) for f in reading.figures
+        ):
+            return False
+        was_counted = any(each.name == CALENDAR for each in self.notes.questions)
+        is_reply = was_counted and (reading.named(*FACTS) or reading.asks("yes", "undo"))
+        return bool(self.events or is_reply)
 
     def call_for(self, ask: Ask) -> ToolCall | None:
         layers = list(dict.fromkeys(name.label for name in self.reading.named(*LAYERS)))
@@ -158,6 +188,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
             "overlaps": call("check_overlaps", layers=layers),
             "trim": call("trim_boundary", avoid=next(iter(layers), None)),
             "find": self._find(),
+            "deadline": call(CALENDAR, asked=self.events),
             "closure": call("closure_authority"),
             "review": call("review_draft", question=self.context.question),
         }.get(ask.label)
@@ -174,6 +205,8 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         if not is_reply and not self.names_work:
             was_review = turns and "findings" in turns[-1].briefing.result
             return [call("review_draft", question=self.context.question)] if was_review else []
+        if self._is_on_dates():
+            return [call(CALENDAR, asked=self.events)]
         if notes.draft:
             return [call("draft_document", kind=notes.draft)]
         if notes.project.has_work:
@@ -200,10 +233,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         refers = (
             ask.sentence.chances["refers"] >= LIKELY or ask.sentence.chances[ask.label] < LIKELY
         )
-        finding = yield from self.search(ask.text, self._subject() if refers else "")
-        if ask.label == "deadline":
-            return changed(finding, notices=[NO_DATE, *finding.notices])
-        return finding
+        return (yield from self.search(ask.text, self._subject() if refers else ""))
 
     def _subject(self) -> str:
         """What "it" is in a question of law: the last such question, or the project's work."""

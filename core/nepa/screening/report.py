@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...briefing import Fact, Finding, Table
 from ...law.library import Library
 from ...results import Candidate, Result
+from ..calendar.report import add_calendar
 from ..citing import advised, cite, cited
 from ..phrasing import amount, capital, listed, lower, quoted, work_named
 from ..project import OTHER, OTHER_WORK
@@ -40,6 +41,7 @@ def report(screening: Screening, library: Library) -> Finding:
         rows = [[step.step, f"{step.text}.", step.citation] for step in steps]
         rows += [[FASTER, f"{r.text}.", r.citation] for r in faster_routes(screening)]
         finding.tables.append(Table(title=TIMELINE, columns=["Step", "Time", "Under"], rows=rows))
+    add_calendar(finding, screening.project, screening.pathway)
     if is_unverified(screening, library):
         finding.notices.append(UNVERIFIED)
     finding.tables = [table for table in finding.tables if table.rows]

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from core.briefing import Domain, ToolCall
 from core.nepa.tables import vocabulary
 
-NOT_APPLIED = "These are kept with the plan. No answer rests on them yet."
-
 
 @dataclass(frozen=True)
 class Group:
@@ -76,5 +74,5 @@ def groups_of(domain: Domain) -> list[Group]:
         Group("Conditions", ("confirmed", *known.flags)),
         Group("Units", ("units",)),
         Group("Findings", ("circumstances",)),
-        Group("Name and dates", ("name", "events"), NOT_APPLIED),
+        Group("Name and dates", ("name", "events")),
     ]

@@ -42,6 +42,7 @@ from ....nepa.tables import vocabulary
 from ....sheet import Change
 from ...notes import Revision
 from ...tool import Context, tool
+from .dates import project_calendar
 from .notes import ACREAGE, ProjectNotes
 from .screening import (
     after_new_outline,
@@ -342,6 +343,7 @@ TOOLS = (
     find_fire,
     trim_boundary,
     draft_document,
+    project_calendar,
     closure_authority,
     edit_sheet,
 )

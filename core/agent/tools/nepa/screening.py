@@ -26,7 +26,6 @@ NOT_READ_BACK = (
     "upstream_context",
     "project_type",
     "name",
-    "events",
     "office",
     "purpose",
     "design_features",

@@ -1,0 +1,1 @@
+"""The dates of a review, each counted by its own rule."""
