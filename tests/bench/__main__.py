@@ -63,11 +63,18 @@ def parts(loaded, empty):
         "questions": lambda: questions(loaded, empty),
         "reading": lambda: reading(loaded),
         "proposals": lambda: {
-            os.path.relpath(path, PROJECT_ROOT): proposals.measure(Agent(loaded), proposals.read_proposals(path))
-            for path in (OWN_CASES / "proposals" / "blind.jsonl", PACK / "cases" / "proposals.jsonl")
+            os.path.relpath(path, PROJECT_ROOT): proposals.measure(
+                Agent(loaded), proposals.read_proposals(path)
+            )
+            for path in (
+                OWN_CASES / "proposals" / "blind.jsonl",
+                PACK / "cases" / "proposals.jsonl",
+            )
         },
         "dates": lambda: {
-            os.path.relpath(path, PROJECT_ROOT): dates.measure(Agent(loaded), dates.read_cases(path))
+            os.path.relpath(path, PROJECT_ROOT): dates.measure(
+                Agent(loaded), dates.read_cases(path)
+            )
             for path in (OWN_CASES / "dates" / "blind.jsonl", PACK / "cases" / "dates.jsonl")
         },
         "plain-search": lambda: {
