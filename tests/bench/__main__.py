@@ -15,6 +15,7 @@ from tests.bench import (
     addresses,
     browser,
     conversations,
+    dates,
     engine,
     plain_search,
     proposals,
@@ -69,6 +70,12 @@ def parts(loaded, empty):
                 OWN_CASES / "proposals" / "blind.jsonl",
                 PACK / "cases" / "proposals.jsonl",
             )
+        },
+        "dates": lambda: {
+            os.path.relpath(path, PROJECT_ROOT): dates.measure(
+                Agent(loaded), dates.read_cases(path)
+            )
+            for path in (OWN_CASES / "dates" / "blind.jsonl", PACK / "cases" / "dates.jsonl")
         },
         "plain-search": lambda: {
             cases[0]["domain"]: plain_search.measure(PACK, cases, loaded.settings)
