@@ -71,6 +71,16 @@ class ProjectDate(TypedDict):
     authority: str
 
 
+class PlanComponent(TypedDict):
+    id: str
+    key: str  # in a project's `plan_findings`
+    kind: str
+    text: str
+    citation: str
+    why: list[str]
+    finding: Literal["consistent", "inconsistent", "not_applicable"] | None
+
+
 class _OfAnyAnswer(TypedDict, total=False):
     missing: list[str]
     choices: list[str]
@@ -139,6 +149,7 @@ class _OfAScreening(TypedDict, total=False):
     dates: list[ProjectDate]
     categories: list[str]
     relied_on: list[str]
+    plan_components: list[PlanComponent]
     assumptions: list[str]
     proposed_actions: list[str]
     acres: Figure

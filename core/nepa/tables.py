@@ -75,11 +75,14 @@ class Limit(Row):
 class Condition(Row):
     text: str
     unless: str = ""
+    when: tuple[str, ...] = ()  # the work it applies to; empty for any
+    plan: bool = False  # a finding of inconsistency with the forest plan breaks it
 
 
 class Requirement(Row):
     text: str
     any_of: tuple[str, ...]
+    met_by_work: tuple[str, ...] = ()
 
 
 class Category(Row):
@@ -87,10 +90,11 @@ class Category(Row):
     name: str
     citation: str
     former: str = ""
-    source: Literal["text", "secondary"]
+    source: Literal["text", "secondary", "unheld"]
     status: Literal["in_force", "set_aside", "removed"]
     status_note: str = ""
-    document: Literal["none", "fanec", "statute", "decision_memo"]
+    document: Literal["none", "plan_approval", "fanec", "statute", "decision_memo"]
+    exempt: bool = False
     covers: tuple[str, ...]
     after_fire: tuple[str, ...] = ()
     supports: tuple[str, ...] = ()

@@ -184,11 +184,6 @@ def test_roadless_is_warned_of_even_where_an_exclusion_fits(screened):
     assert not screened("reforestation", "SU-4").related
 
 
-def test_an_old_fire_casts_doubt_on_the_three_year_assumption(screened):
-    assert "appear to have run out" in screened("post_fire_rehabilitation", "SU-1").summary
-    assert short(screened("reforestation", "SU-1").result) == ["29d"]
-
-
 def test_alerts_timeline_and_what_was_not_checked(screened):
     finding = screened(SALVAGE, "SU-2")
     assert [(each.type, each.severity, each.target) for each in finding.related] == [
@@ -267,13 +262,6 @@ def test_the_colorado_rule_is_named_unless_the_site_is_elsewhere(screened):
 def test_each_condition_is_listed(screened, action, facts, words):
     finding = screened(action, acres=90, confirmed=list(vocabulary().eligibilities), **facts)
     assert words in " ".join(finding.result["assumptions"])
-
-
-def test_only_stated_months_fail_the_three_years(screened):
-    rehabilitation = "post_fire_rehabilitation"
-    assert screened(rehabilitation, "SU-1").result["pathway"] == "CE"
-    assert screened(rehabilitation, "SU-1", months_since_fire=37).result["pathway"] == "EA"
-    assert "fire to 2022" in screened(rehabilitation, "SU-1", months_since_fire=9).notices[0]
 
 
 @pytest.mark.parametrize(

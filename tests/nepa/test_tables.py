@@ -1,10 +1,12 @@
 """The tables against the official text, and against each other."""
 
+import json
 import re
 
 import pytest
 
 from core.geo.catalogue import catalogue
+from core.nepa.forest_plan.topics import wording
 from core.nepa.project import Facts
 from core.nepa.screening.next_steps import DRAFTS
 from core.nepa.tables import categories, process, read_toml, vocabulary
@@ -32,9 +34,76 @@ def official(workspace, citation):
     return " ".join(" ".join(p.text for p in workspace.library.passages(citation)).split())
 
 
-@pytest.mark.parametrize("category", categories(), ids=lambda each: each.id)
-def test_each_limit_is_in_the_text_it_came_from(loaded, category):
-    text = official(loaded, category.former or category.citation).lower()
+@pytest.fixture(scope="module")
+def rule_1b(shared):
+    rows = json.loads((shared / "nepa/law/7-cfr-1b.4-usfs-2025.json").read_text(encoding="utf-8"))
+    return {row["id"]: row for row in rows}
+
+
+@pytest.fixture
+def text_of(loaded, rule_1b):
+    def text_of(category):
+        if category.source == "secondary":
+            return rule_1b[category.id]["text"].replace("\N{FRACTION SLASH}", "/").lower()
+        held = "FSH 1909.15 ch. 30" if category.source == "unheld" else category.citation
+        passages = loaded.library.passages(held)
+        return " ".join(" ".join(each.text for each in passages).split()).lower()
+
+    return text_of
+
+
+def test_the_usda_categories_are_those_of_the_rule(rule_1b):
+    ours = {c.id: (c.citation, c.former) for c in categories() if c.source == "secondary"}
+    assert ours == {name: (row["citation"], row["former"]) for name, row in rule_1b.items()}
+    for each in categories():
+        if each.source == "secondary":
+            assert (each.document == "none") == ("1b.4(c)" in each.citation)
+
+
+@pytest.mark.parametrize(
+    "category", [c for c in categories() if c.source != "unheld"], ids=lambda each: each.id
+)
+def test_no_acreage_or_mileage_in_the_text_is_left_out(text_of, category):
+    operative = text_of(category).partition("examples include")[0].replace("1/2 mile", "0.5 mile")
+    printed = re.findall(r"(\d[\d,.]*) (?:acre|mile|feet)", operative)
+    confirmed = re.findall(r"\d[\d,]*", " ".join(each.text for each in category.eligibility))
+    tested = {limit.edge for limit in category.limits} | set(map(as_number, confirmed))
+    assert set(map(as_number, printed)) <= tested
+
+
+def as_number(figure):
+    return float(figure.replace(",", ""))
+
+
+@pytest.mark.parametrize(
+    ("name", "action", "words"),
+    [
+        ("USDA-21c-USFS", "weed_treatment", "vegetation control"),
+        ("USDA-23c-USFS", "weed_treatment", "herbicides to control poison ivy"),
+        ("USDA-32d-USFS", "road_construction", "1 mile of low standard road"),
+        ("USDA-34d-USFS", "allotment_improvement", "fence replacement"),
+        ("USDA-34d-USFS", "wildlife_habitat_improvement", "habitat restoration"),
+        ("USDA-40d-USFS", "stream_restoration", "replaces an existing culvert"),
+        ("USDA-45d-USFS", "road_reconstruction", "replacing a bridge"),
+        ("USDA-47d-USFS", "sagebrush_habitat_restoration", "habitat conditions"),
+        ("16 U.S.C. 6591b", "live_harvest", "forest restoration treatments"),
+        ("16 U.S.C. 6591d", "live_harvest", "forest restoration treatments"),
+        ("16 U.S.C. 6591e", "allotment_improvement", "fencing or water sources"),
+        ("16 U.S.C. 6592b", "restoration_thinning", "thinning by manual and mechanical"),
+        ("16 U.S.C. 6592b", "live_harvest", "selling of vegetation products, including timber"),
+        ("16 U.S.C. 6592b", "weed_treatment", "herbicide"),
+        ("16 U.S.C. 6236", "organizational_camp_permit", "amendment of an organizational camp"),
+    ],
+)
+def test_work_that_the_text_names_is_covered(text_of, name, action, words):
+    [category] = [each for each in categories() if each.id == name]
+    assert words in text_of(category)
+    assert action in (*category.covers, *category.supports, *category.after_fire)
+
+
+@pytest.mark.parametrize("category", [c for c in categories() if c.limits], ids=lambda c: c.id)
+def test_each_limit_is_in_the_text_it_came_from(text_of, category):
+    text = text_of(category)
     assert text
     for limit in category.limits:
         edge, unit = limit.edge, vocabulary().numbers[limit.facts[0]].unit
@@ -85,8 +154,9 @@ def test_the_tables_name_only_what_exists():
         assert {name for need in each.eligibility for name in need.any_of} <= set(
             known.eligibilities
         )
+        assert {action for c in each.conditions for action in c.when} <= set(known.actions)
         assert set(each.not_in) <= layers
     assert {layer for each in process().resources for layer in each.layers} <= layers
     assert set(known.sites) == {e.name for e in catalogue().of("nepa") if e.role == "site"}
-    wording = read_toml("wording.toml")
-    assert {*wording["phrases"]["action"], *wording["pairs"].values()} <= set(known.actions)
+    assert {action for topic in wording().topics for action in topic.actions} <= set(known.actions)
+    assert set(wording().layers) <= layers

@@ -190,6 +190,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
             "find": self._find(),
             "deadline": call(CALENDAR, asked=self.events),
             "closure": call("closure_authority"),
+            "plan_consistency": call("check_forest_plan"),
             "review": call("review_draft", question=self.context.question),
         }.get(ask.label)
 

@@ -56,8 +56,4 @@ def alerts(screening: Screening, library: Library) -> list[Finding]:
             finding = warn(summary, rule, kind="action_required")
             finding.detail += f" {advised(rules['splitting'])}"
             finding.suggested_actions = [refine_boundary(screening)]
-    for verdict in screening.relied_on:
-        if verdict.doubt:
-            rule = Rule(text=verdict.doubt, citation=verdict.category.citation)
-            warn(f"Time limit of {verdict.category.id} may have passed", rule)
     return raised

@@ -1,17 +1,38 @@
 """Testing a project against each categorical exclusion that could cover some of it."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import combinations
 from typing import Literal
+
+from dateutil.relativedelta import relativedelta
 
 from ..phrasing import amount, listed, lower, work_named
 from ..project import ROADS, TEMPORARY_ROAD, Project
 from ..site import layer_title
-from ..tables import Category, Limit, Requirement, categories, vocabulary
+from ..tables import Category, Condition, Limit, Requirement, categories, vocabulary
 
 Status = Literal["fits", "needs_fact", "available_if", "fails"]
 BEST_FIRST: tuple[Status, ...] = ("fits", "needs_fact", "available_if", "fails")
-PAPERWORK = ("none", "fanec", "statute", "decision_memo")  # least first
+PAPERWORK = ("none", "plan_approval", "fanec", "statute", "decision_memo")  # least first
+
+
+@dataclass(frozen=True)
+class MappedFire:
+    """When the fire on the map burned, for the time limit on rehabilitation."""
+
+    day: date  # of its discovery, or the last of its year if the map has only that
+    is_exact: bool
+    today: date
+
+    @property
+    def when(self) -> str:
+        return (
+            f"was discovered on {_day(self.day)}" if self.is_exact else f"burned in {self.day.year}"
+        )
+
+    def after(self, months: float) -> date:
+        return self.day + relativedelta(months=int(months))
 
 
 @dataclass(frozen=True)
@@ -22,8 +43,7 @@ class Setting:
     clear_of: frozenset[str] = frozenset()
     confirmed: frozenset[str] = frozenset()
     after_fire: bool = False
-    fire_year: int | None = None
-    months_at_least: float = 0  # since that fire, by today's date
+    fire: MappedFire | None = None
 
 
 @dataclass(frozen=True)
@@ -52,7 +72,6 @@ class Verdict:
     missing: list[str] = field(default_factory=list)
     unconfirmed: list[Requirement] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
-    doubt: str = ""  # an assumption that the map gives reason to disbelieve
 
     @property
     def status(self) -> Status:
@@ -72,7 +91,11 @@ class Verdict:
 
     @property
     def explanation(self) -> str:
-        note = self.category.status_note if self.status != "fails" else ""
+        note = (
+            self.category.status_note
+            if self.status != "fails" or self.category.source == "unheld"
+            else ""
+        )
         return f"{self._outcome} {note}." if note else self._outcome
 
     @property
@@ -84,9 +107,8 @@ class Verdict:
                 return f"Available if {self.provided}."
             case "needs_fact":
                 return f"Needs a fact. Fits if {self.provided}."
-        fits = "Fits only if finished in time" if self.doubt else "Fits"
-        fits += "" if self.category.limits else ", with no numeric limit"
-        return ". ".join(filter(None, [fits, self.doubt, *self.passed])) + "."
+        fits = "Fits" if self.category.limits else "Fits, with no numeric limit"
+        return ". ".join([fits, *self.passed]) + "."
 
 
 def weigh(project: Project, setting: Setting) -> list[Verdict]:
@@ -114,20 +136,52 @@ def _verdict(category: Category, covers: list[str], project: Project, setting: S
         elif layer not in setting.clear_of:
             verdict.assumptions.append(f"The work is outside {layer_title(layer).lower()}")
     for limit in category.limits:
-        _test_limit(verdict, limit, project, setting)
+        _test_limit(verdict, limit, project)
+        if "months_since_fire" in limit.facts and setting.fire:
+            _test_finish(verdict, limit, project.events.work_ends, setting.fire)
     for condition in category.conditions:
-        broken = getattr(project, condition.unless) if condition.unless else None
+        if condition.when and set(condition.when).isdisjoint(covers):
+            continue
+        broken = _is_broken(condition, project)
         if broken:
             verdict.failures.append(f"It requires that {lower(condition.text)}")
         elif broken is None:
             verdict.assumptions.append(condition.text)
     verdict.unconfirmed = [
-        each for each in category.eligibility if setting.confirmed.isdisjoint(each.any_of)
+        each
+        for each in category.eligibility
+        if setting.confirmed.isdisjoint(each.any_of) and set(covers).isdisjoint(each.met_by_work)
     ]
     return verdict
 
 
-def _test_limit(verdict: Verdict, limit: Limit, project: Project, setting: Setting) -> None:
+def _is_broken(condition: Condition, project: Project) -> bool | None:
+    """None when the project does not say."""
+    if condition.plan:
+        conflicts = any(each.finding == "inconsistent" for each in project.plan_findings.values())
+        return True if conflicts and "plan_amendment" not in project.actions else None
+    return getattr(project, condition.unless) if condition.unless else None
+
+
+def _test_finish(verdict: Verdict, limit: Limit, ends: date | None, fire: MappedFire) -> None:
+    """Work with no stated end cannot end before today."""
+    last = fire.after(limit.edge)
+    by = _day(last) if fire.is_exact else f"{last.year} at the latest"
+    if (ends or fire.today) <= last:
+        verdict.passed.append(f"The fire {fire.when}, so the work must be finished by {by}")
+    elif ends:
+        verdict.failures.append(
+            f"The fire {fire.when}, so the work must be finished by {by}, not {_day(ends)}"
+        )
+    else:
+        verdict.failures.append(f"The fire {fire.when}, so the work had to be finished by {by}")
+
+
+def _day(day: date) -> str:
+    return f"{day:%B} {day.day}, {day.year}"
+
+
+def _test_limit(verdict: Verdict, limit: Limit, project: Project) -> None:
     values = {fact: _value(project, fact, verdict.category) for fact in limit.facts}
     total = round(sum(value or 0 for value in values.values()), 6)
     unknown = [_asked_as(fact) for fact, value in values.items() if value is None]
@@ -140,11 +194,6 @@ def _test_limit(verdict: Verdict, limit: Limit, project: Project, setting: Setti
         verdict.failures.append(verdict.excesses[-1].text)
     elif unknown and limit.assume:
         verdict.assumptions.append(limit.assume)
-        if "months_since_fire" in unknown and not limit.allows(setting.months_at_least):
-            verdict.doubt = (
-                f"The fire burned in {setting.fire_year}, so its {_edge(limit)} appear to have "
-                "run out"
-            )
     elif unknown:
         verdict.missing += unknown
     elif total:
@@ -161,7 +210,8 @@ def _value(project: Project, fact: str, category: Category) -> float | None:
     if fact not in ROADS:
         return value
     if ROADS[fact] in project.actions:
-        return value or None
+        # Replacing a bridge is reconstruction of no length. A new road always has some.
+        return value if fact == "road_reconstruction_miles" else value or None
     # Harvest usually needs a spur, so an unstated temporary road is asked about, never assumed.
     return value if ROADS[fact] == TEMPORARY_ROAD and TEMPORARY_ROAD in category.supports else 0
 
@@ -207,7 +257,6 @@ def cover(actions: list[str], verdicts: list[Verdict], worst: Status = "fits") -
 
 def _burden(chosen: list[Verdict]) -> tuple[int, ...]:
     return (
-        sum(bool(verdict.doubt) for verdict in chosen),
         sum(len(verdict.unconfirmed) for verdict in chosen),
         len({fact for verdict in chosen for fact in verdict.missing}),
         max(PAPERWORK.index(verdict.category.document) for verdict in chosen),

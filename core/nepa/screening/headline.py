@@ -52,8 +52,8 @@ def _answer(screening: Screening) -> str:
             )
         case "CE":
             titles = listed(verdict.category.title for verdict in screening.relied_on)
-            if doubts := [verdict.doubt for verdict in screening.relied_on if verdict.doubt]:
-                return f"{titles} fits only work finished in time. {doubts[0]}; if so, plan an EA."
+            if all(verdict.category.exempt for verdict in screening.relied_on):
+                return f"NEPA does not apply, under {titles}, if nothing changes but the paperwork."
             fit = "Categorical exclusions together cover this"
             fit = fit if len(screening.relied_on) > 1 else "A categorical exclusion fits"
             return f"{fit}: {titles}, if there is no extraordinary circumstance."

@@ -1,5 +1,6 @@
 """Deciding what review a project needs."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -13,7 +14,7 @@ from ..project import OTHER_WORK, ROADS, Project
 from ..resources import ROADLESS, STATED_AS, WILDERNESS, Survey
 from ..site import Site, fire_at, layer_title, survey
 from ..tables import Rule, process, vocabulary
-from .exclusions import PAPERWORK, Setting, Verdict, cover, weigh
+from .exclusions import PAPERWORK, MappedFire, Setting, Verdict, cover, weigh
 
 AGREEMENT = 0.02  # stated and measured acres this close are the same figure
 HIDDEN_PROPERTIES = ("acres", "mapped", "state", "year", "discovered")
@@ -91,7 +92,7 @@ class Screening:
     @property
     def fitting(self) -> list[Verdict]:
         """Those relied on, then any others that fit. None, unless the whole project is covered."""
-        others = [v for v in self.verdicts if v.status == "fits" and not v.doubt]
+        others = [v for v in self.verdicts if v.status == "fits"]
         if self.pathway != "CE":
             return []
         return [*self.relied_on, *(each for each in others if each not in self.relied_on)]
@@ -218,7 +219,6 @@ def _setting(screening: Screening, today: date) -> Setting:
             title = layer_title(eligibility.layer).lower()
             if "fuel_break" in project.actions:
                 screening.notices.append(f"By the map, the site lies mainly in {title}.")
-    year = screening.fire.properties.get("year") if screening.fire else None
     return Setting(
         inside=frozenset(filter(screening.is_inside, (WILDERNESS, ROADLESS))),
         clear_of=frozenset(screening.survey.layers("clear")),
@@ -226,9 +226,19 @@ def _setting(screening: Screening, today: date) -> Setting:
         after_fire=bool(screening.fire or project.location.fire_id)
         or project.months_since_fire is not None
         or "post_fire_rehabilitation" in project.actions,
-        fire_year=year,
-        months_at_least=(today.year - year - 1) * 12 + today.month if year else 0,
+        fire=_mapped_fire(screening.fire, today) if screening.fire else None,
     )
+
+
+def _mapped_fire(fire: Feature, today: date) -> MappedFire | None:
+    year = fire.properties.get("year")
+    # A layer may hold anything here, such as 9999 for a date that is not known.
+    with suppress(ValueError):
+        if (day := date.fromisoformat(str(fire.properties.get("discovered"))[:10])) <= today:
+            return MappedFire(day, True, today)
+    if year and 0 < year <= today.year:
+        return MappedFire(date(int(year), 12, 31), False, today)
+    return None
 
 
 def _decide(screening: Screening) -> None:
@@ -250,13 +260,20 @@ def _decide(screening: Screening) -> None:
 
 
 def _check_months(screening: Screening, setting: Setting) -> None:
-    stated = screening.project.months_since_fire
-    limits = (limit for verdict in screening.relied_on for limit in verdict.category.limits)
-    matters = any("months_since_fire" in limit.facts for limit in limits)
-    if matters and stated is not None and stated < setting.months_at_least - 1:
+    """Says so when the months stated are in time and the map's date of the fire is not."""
+    project, fire = screening.project, setting.fire
+    if fire is None or (stated := project.months_since_fire) is None:
+        return
+    limits = (limit for v in screening.obstacles for limit in v.category.limits)
+    if any(
+        "months_since_fire" in limit.facts
+        and limit.allows(stated)
+        and fire.after(limit.edge) < fire.today
+        for limit in limits
+    ):
         screening.notices.append(
-            f"The map dates the fire to {setting.fire_year}, which is more than the "
-            f"{amount(stated, 'month')} stated. The stated figure was tested."
+            f"By the map the fire {fire.when}, longer ago than the {amount(stated, 'month')} "
+            "stated. The map's date was tested. If the work follows a later fire, name that fire."
         )
 
 

@@ -7,6 +7,7 @@ from ...law.library import Library
 from ...results import Candidate, Result
 from ..calendar.report import add_calendar
 from ..citing import advised, cite, cited
+from ..forest_plan.notices import add_plan_notices
 from ..phrasing import amount, capital, listed, lower, quoted, work_named
 from ..project import OTHER, OTHER_WORK
 from ..resources import BACKGROUND, HABITAT, ROADLESS, WILDERNESS
@@ -44,6 +45,8 @@ def report(screening: Screening, library: Library) -> Finding:
     add_calendar(finding, screening.project, screening.pathway)
     if is_unverified(screening, library):
         finding.notices.append(UNVERIFIED)
+    finding.notices += unheld_statutes(screening)
+    add_plan_notices(finding, screening.project, library)
     finding.tables = [table for table in finding.tables if table.rows]
     return finding
 
@@ -205,6 +208,12 @@ def is_unverified(screening: Screening, library: Library) -> bool:
     secondary = [v.category for v in screening.verdicts if v.category.source == "secondary"]
     unheld = any(not library.passages(category.citation) for category in secondary)
     return unheld and screening.pathway != "barred"
+
+
+def unheld_statutes(screening: Screening) -> list[str]:
+    """A notice for each statute that the answer rests on or offers, and whose text was not read."""
+    used = (v.category for v in (*screening.relied_on, *screening.available_if, *screening.awaited))
+    return [f"{each.title}. {each.status_note}." for each in used if each.source == "unheld"]
 
 
 def _advice(screening: Screening) -> list[str]:

@@ -43,6 +43,7 @@ from ....sheet import Change
 from ...notes import Revision
 from ...tool import Context, tool
 from .dates import project_calendar
+from .forest_plan import check_forest_plan
 from .notes import ACREAGE, ProjectNotes
 from .screening import (
     after_new_outline,
@@ -345,5 +346,6 @@ TOOLS = (
     draft_document,
     project_calendar,
     closure_authority,
+    check_forest_plan,
     edit_sheet,
 )
