@@ -88,15 +88,19 @@ def test_the_flathead_fragments(shared):
     ("text", "expected"),
     [
         (
-            "Standards (FW-STD-X) 09 Keep 10 Snags. 10 Leave logs. 16 Chapter 2. Forestwide Direction 11 Go.",
+            "Standards (FW-STD-X) 09 Keep 10 Snags. 10 Leave logs. "
+            "16 Chapter 2. Forestwide Direction 11 Go.",
             {"FW-STD-X-09": "Keep 10 Snags.", "FW-STD-X-10": "Leave logs.", "FW-STD-X-11": "Go."},
         ),
         ("| Id | Text |\n|---|---|\n| FW-GDL-X-01 | Leave logs. |", {"FW-GDL-X-01": "Leave logs."}),
         ("RF-2. Roads shall drain.\n\n## Units\n\nSU-4. Big Flat.", {"RF-2": "Roads shall drain."}),
-        ("## Soil\n\n### Standards\n\n1. Keep duff.\n\n## Notes\n\n2. Other.", {"Soil standard 1": "Keep duff."}),
+        (
+            "## Soil\n\n### Standards\n\n1. Keep duff.\n\n## Notes\n\n2. Other.",
+            {"Soil standard 1": "Keep duff."},
+        ),
         ("## Soil\n\nGuideline 3: Keep duff.", {"Soil guideline 3": "Keep duff."}),
     ],
-)  # fmt: skip
+)
 def test_other_numberings(text, expected):
     plan = read_general(list(markdown_blocks(f"# Plan\n\n{text}")), "plan", "")
     assert {each.id: each.text for each in numbered_components(plan)} == expected

@@ -27,7 +27,8 @@ _OPENS = r"(?=[A-Z“\"(])"
 _GAP = r"(?:[.:]|\s[-–—|])?\s+"
 # "Standards (FW-STD-WTR)", under which the components are "01", "02" and so on.
 _GROUP = re.compile(rf"\b{_KIND}[sS]?\s\((?P<code>{_CODE})\)(?=\s+\d\d?\b)")
-_IN_GROUP = re.compile(rf"(?<!\S)(?P<number>\d\d?){_GAP}{_OPENS}(?!Chapter \d)")
+_IN_GROUP = re.compile(rf"(?<!\S)(?P<number>\d\d?){_GAP}{_OPENS}(?!Chapter \d|USDA \()")
+_BEFORE_A_LABEL = re.compile(r"(?:\n|(?:[.)]\d{0,2}|Direction|Plan) )\Z")
 # "FW-STD-WL-01. No timber…". Within a sentence the same id is only a cross-reference.
 _WHOLE_ID = re.compile(
     rf"(?:^|(?<=\. ))(?:(?P<kind>{_KIND}) )?(?P<id>{_CODE}-\d{{1,3}}[a-z]?)"
@@ -36,7 +37,8 @@ _WHOLE_ID = re.compile(
 )
 # "Standard 3: …", or "3. …" under a heading that says what the list holds.
 _LISTED = re.compile(
-    rf"^(?:(?P<kind>{_KIND}) (?P<named>\d{{1,3}}(?:\.\d{{1,3}})?){_GAP}|(?P<bare>\d{{1,3}})[.)] ){_OPENS}",
+    rf"^(?:(?P<kind>{_KIND}) (?P<named>\d{{1,3}}(?:\.\d{{1,3}})?){_GAP}"
+    rf"|(?P<bare>\d{{1,3}})[.)] ){_OPENS}",
     re.MULTILINE,
 )
 _DIRECTS = re.compile(
@@ -127,9 +129,9 @@ def _grouped(text: _Text) -> Iterator[_Mark]:
         code, last = group["code"], 0
         kind = _coded_kind(code) or _named_kind(group[0]) or "direction"
         for item in _IN_GROUP.finditer(text.whole, group.end(), end):
-            number, before = int(item["number"]), text.whole[item.start() - 2 : item.start()]
+            number, before = int(item["number"]), text.whole[group.start() : item.start()][-12:]
             # "07" can only be a label. "12" may be a footnote or a figure, so it must come in turn.
-            in_turn = number == last + 1 and (before[-1] == "\n" or before[0] in ".)")
+            in_turn = number == last + 1 and _BEFORE_A_LABEL.search(before)
             if in_turn or (item["number"].startswith("0") and number > last):
                 last = number
                 yield _Mark(*item.span(), f"{code}-{item['number']}", kind, code)
