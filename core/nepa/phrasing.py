@@ -30,3 +30,7 @@ def capital(text: str) -> str:
 
 def lower(text: str) -> str:
     return text[:1].lower() + text[1:]
+
+
+def full_stop(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."

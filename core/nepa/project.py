@@ -164,6 +164,10 @@ class Office(Strict):
     official_title: Name | None = None
     contact: Text | None = None  # the project lead, with a phone number or email address
     comment_address: Text | None = None  # postal and electronic
+    official_phone: Name | None = None
+    office_hours: Name | None = None  # for comments delivered by hand
+    electronic_formats: Name | None = None  # accepted for comments and objections
+    objection_hours: Name | None = None  # of the reviewing officer's office
     reviewing_officer: Name | None = None
     objection_address: Text | None = None
     newspaper: Name | None = None  # of record

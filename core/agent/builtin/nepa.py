@@ -11,7 +11,7 @@ from ...nepa.phrasing import work_named
 from ...nepa.places import SiteName, held_name
 from ...nepa.project import Location, Project
 from ...nepa.review.pasted import pasted_draft
-from ...nepa.screening.next_steps import button
+from ...nepa.screening.next_steps import DRAFTS, button
 from ...nepa.site import UnknownPlaceError
 from ...nepa.slots import EVENTS
 from ...nepa.splitting import against_splitting
@@ -30,7 +30,6 @@ from .advisor import LAW, Advisor, Ask, Detour, call, run
 
 SCREEN = "screen"
 FOCUSES = ("assumptions", "document", "speed", "timeline")
-DRAFTS = ("purpose_and_need", "compliance_summary", "ea_outline", "fanec", "biological_assessment")
 ON_THE_MAP = ("overlaps", "trim", "find")
 ON_THE_SIDE = (LAW, "deadline", "split", "review")
 LAYERS = (

@@ -5,24 +5,26 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ...briefing import Attachment, Finding
+from ...briefing import Action, Attachment, Finding
 from ...errors import ServiceError
 from ...geo.catalogue import slug
 from ...law.library import Library
 from ...law.prose_model import ProseModel
 from ...text.markdown import escape_markdown
+from ..calendar.days import written
+from ..calendar.schedule import schedule_of
 from ..citing import cite, cited
-from ..phrasing import amount, capital, work_named
-from ..project import ROADS
-from ..resources import HABITAT
+from ..phrasing import amount, capital, full_stop, listed, work_named
 from ..screening import report
-from ..screening.headline import headline
 from ..screening.next_steps import DRAFTS, draft
 from ..screening.pathway import Screening
-from ..site import layer_title
-from ..tables import FOLDER, process, read_toml, vocabulary
+from ..tables import FOLDER, read_toml
+from .contents import contents
+from .kinds import DRAFTED_UNLESS_BARRED, kind_meant, why_not
 
 BLANK = "[To complete:"
+OFFICIAL = "the responsible official's"
+OFFICIALS_BLANK = f"{BLANK} {OFFICIAL}"
 
 
 class Marked(str):
@@ -31,6 +33,10 @@ class Marked(str):
 
 def _blank(wanted: str) -> Marked:
     return Marked(f"**{BLANK} {escape_markdown(wanted)}]**")
+
+
+def _officials_blank(wanted: str) -> Marked:
+    return _blank(f"{OFFICIAL} {wanted}")
 
 
 @cache
@@ -43,34 +49,48 @@ def _templates() -> Environment:
         finalize=lambda it: it if isinstance(it, Marked) else escape_markdown(str(it)),
     )
     environment.globals |= {"blank": _blank, "cited": cited, "work_named": work_named}
-    environment.filters["capital"] = capital
+    environment.globals |= {"officials": _officials_blank}
+    environment.filters |= {
+        "capital": capital,
+        "listed": listed,
+        "sentence": full_stop,
+        "written": written,
+    }
     return environment
 
 
 def write_draft(
     kind: str, screening: Screening, library: Library, model: ProseModel | None = None
 ) -> Finding:
-    brief = read_toml("drafts/drafts.toml")[kind]
+    kind = kind_meant(kind, screening)
+    brief, title = read_toml("drafts/drafts.toml")[kind], DRAFTS[kind]
     evidence = report.report(screening, library)
-    if not _suits(kind, screening):
-        evidence.summary = f"The {DRAFTS[kind]} is not drafted. {evidence.summary}"
+    misfit = why_not(kind, screening)
+    if misfit and (kind not in DRAFTED_UNLESS_BARRED or screening.pathway == "barred"):
+        evidence.summary = f"The {title} is not drafted. {misfit} {evidence.summary}"
         return evidence
     screened_under = evidence.references if brief["states_the_review"] else []
     references = cite(library, [*brief["citations"], *(each.id for each in screened_under)])
-    title, steps = DRAFTS[kind], [*evidence.steps]
-    notices = [report.UNVERIFIED] if report.UNVERIFIED in evidence.notices else []
+    steps, notices = [*evidence.steps], [misfit] if misfit else []
+    notices += [report.UNVERIFIED] if report.UNVERIFIED in evidence.notices else []
+    notices += schedule_of(screening.project, screening.pathway).problems.values()
     prose: list[str] = []
-    if model:
+    if model and "prose" in brief:
         evidence.references = references
         evidence.detail += "".join(f"\n- {k}: {v}" for k, v in screening.context.items())
         prose = _model_prose(model, brief["prose"], evidence, notices, steps)
-    values: dict[str, Any] = _values(screening) | {"prose": prose, "references": references}
-    body = _templates().get_template(f"{kind}.md").render(values, notices=evidence.notices)
+    values: dict[str, Any] = contents(screening) | {
+        "prose": prose,
+        "references": references,
+        "misfit": misfit,
+        "notices": [] if brief.get("is_public") else evidence.notices,
+    }
+    body = _templates().get_template(f"{kind}.md").render(values)
     blanks = body.count(BLANK)
     steps.append(f"Filled the {title} template from the project's facts, leaving {blanks} blanks.")
     filename = f"{slug(values['name'])[:60].strip('-')}-{slug(title)}.md"
     return Finding(
-        summary=f"The {title} is drafted, with {blanks} marked blanks for you to complete.",
+        summary=f"The {title} is drafted, {_left(blanks, body.count(OFFICIALS_BLANK))}.",
         type="status_update",
         facts=evidence.facts,
         attachments=[
@@ -79,11 +99,7 @@ def write_draft(
         notices=notices,
         references=references[:5],
         result={"draft": kind, "blanks": blanks},
-        suggested_actions=[
-            action
-            for action in evidence.suggested_actions
-            if action.action_id.startswith("draft_") and action != draft(kind)
-        ],
+        suggested_actions=_next_drafts(kind, brief.get("then", []), evidence, screening),
         geo_reference=evidence.geo_reference,
         steps=steps,
         relevance=1.0,
@@ -91,10 +107,20 @@ def write_draft(
     )
 
 
-def _suits(kind: str, screening: Screening) -> bool:
-    if kind == "fanec":
-        return screening.pathway == "CE"
-    return kind == "compliance_summary" or screening.pathway != "barred"
+def _left(blanks: int, officials: int) -> str:
+    if not blanks:
+        return "with no blank left"
+    if blanks == officials:
+        return f"with {amount(blanks, 'marked blank')} for the responsible official"
+    return f"with {amount(blanks, 'marked blank')} for you to complete"
+
+
+def _next_drafts(
+    kind: str, following: list[str], evidence: Finding, screening: Screening
+) -> list[Action]:
+    offered = [draft(each) for each in following if not why_not(each, screening)]
+    usual = (each for each in evidence.suggested_actions if each.action_id.startswith("draft_"))
+    return offered + [each for each in usual if each not in (draft(kind), *offered)]
 
 
 def _model_prose(
@@ -111,52 +137,3 @@ def _model_prose(
     elif withheld:
         notices.append(f"The proof check withheld {len(withheld)} of the model's sentences.")
     return [paragraph for paragraph in prose.splitlines() if paragraph.strip()]
-
-
-def _values(screening: Screening) -> dict[str, Any]:
-    project, site, survey = screening.project, screening.site, screening.survey
-    work = work_named(project.proposed_actions)
-    return {
-        "screening": screening,
-        "name": project.name or capital(f"{work} at {site.name}" if site else work),
-        "work": work_named(project.actions),
-        "area": amount(project.acres, "acre") if project.acres else "",
-        "place": site.name if site else "",
-        "fire": screening.fire.name if screening.fire else project.location.fire_id or "",
-        "forests": survey.names("national_forests"),
-        "unstated": _unstated(screening),
-        "needs": [each.need for each in project.work if each.need],
-        "facts": [fact for fact in report.facts(screening) if fact.label != report.DOCUMENT],
-        "answer": headline(screening) if screening.pathway else "",
-        "timeline": report.timeline(screening),
-        "routes": report.faster_routes(screening),
-        "cautions": report.cautions(screening),
-        "habitat": survey.hits(HABITAT),
-        "habitat_status": _found(screening, HABITAT),
-        "resources": {
-            resource.name: "; ".join(
-                f"{layer_title(layer)}: {_found(screening, layer)}" for layer in resource.layers
-            )
-            or "Not checked"
-            for resource in process().resources
-        },
-        "rules": process().rules,
-        "documents": process().documents,
-    }
-
-
-def _found(screening: Screening, layer: str) -> str:
-    unmapped = screening.is_stated(layer) and not screening.survey.hits(layer)
-    if unmapped:
-        return "present, as the planner states"
-    # "Clear" would read as a finding in a signed document, and maps omit most historic sites.
-    extent = screening.survey.extent(layer)
-    return "none mapped" if extent == "clear" else extent
-
-
-def _unstated(screening: Screening) -> list[str]:
-    """The sizes that a description of this work should give, and the project does not."""
-    project = screening.project
-    wanted = ["acres"] if any(work.cuts_trees for work in project.work) else []
-    wanted += [fact for fact, action in ROADS.items() if action in project.actions]
-    return [vocabulary().numbers[fact].label for fact in wanted if getattr(project, fact) is None]

@@ -16,6 +16,11 @@ DRAFTS = {
     "ea_outline": "EA outline",
     "fanec": "FANEC",
     "biological_assessment": "Biological Assessment outline",
+    "scoping_letter": "scoping letter",
+    "comment_legal_notice": "legal notice for comment",
+    "objection_legal_notice": "legal notice for objections",
+    "fonsi": "FONSI and decision notice",
+    "statutory_decision": "statutory CE decision",
 }
 AVOIDED = (WILDERNESS, ROADLESS, HABITAT, "wetlands")
 WET = ("wetlands", "floodplains", "streams", "lakes")
@@ -72,7 +77,7 @@ def next_steps(screening: Screening) -> list[Action]:
         label = f"Confirm {vocabulary().eligibilities[name].label}"
         steps.append(button(f"confirm_{name}", label, "screen_project", confirmed=[name]))
     if any(verdict.category.document != "none" for verdict in screening.relied_on):
-        steps.append(draft("fanec"))
+        steps.append(draft("statutory_decision" if screening.is_statutory else "fanec"))
     elif screening.pathway == "EA":
         steps.append(draft("ea_outline"))
     if screening.pathway != "CE":

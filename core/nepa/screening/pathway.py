@@ -124,6 +124,11 @@ class Screening:
         return found
 
     @property
+    def is_statutory(self) -> bool:
+        """Whether an exclusion relied on was made by Congress."""
+        return any(v.category.document in ("statute", "decision_memo") for v in self.relied_on)
+
+    @property
     def document(self) -> Rule | None:
         if self.pathway == "CE":
             needed = (verdict.category.document for verdict in self.relied_on)

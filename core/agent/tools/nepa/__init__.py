@@ -286,7 +286,16 @@ def _as_download(site: Site) -> Attachment:
 
 class Document(BaseModel):
     kind: Literal[
-        "purpose_and_need", "compliance_summary", "ea_outline", "fanec", "biological_assessment"
+        "purpose_and_need",
+        "compliance_summary",
+        "ea_outline",
+        "fanec",
+        "biological_assessment",
+        "scoping_letter",
+        "comment_legal_notice",
+        "objection_legal_notice",
+        "fonsi",
+        "statutory_decision",
     ] = Field(description="fanec is the categorical exclusion finding, once a decision memo.")
 
 

@@ -1,0 +1,138 @@
+"""What a screening holds, in the form that the templates fill in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ..calendar.days import written
+from ..calendar.report import calendar_table
+from ..calendar.schedule import DECISION, schedule_of
+from ..phrasing import amount, capital, full_stop, work_named
+from ..project import ROADS
+from ..resources import HABITAT
+from ..screening import report
+from ..screening.headline import headline, work_in_words
+from ..screening.pathway import Screening
+from ..site import layer_title
+from ..slots import FINDINGS
+from ..tables import process, vocabulary
+from .kinds import review_of
+
+
+@dataclass(frozen=True)
+class ResourceRow:
+    id: str
+    name: str
+    mapped: str
+    finding: str  # the specialist's, or empty
+    note: str
+
+    @property
+    def report(self) -> str:
+        if self.note:
+            return f"The specialist reports: {full_stop(self.note)}"
+        return "The specialist found none present." if self.finding == FINDINGS["absent"] else ""
+
+
+def contents(screening: Screening) -> dict[str, Any]:
+    project, site, survey = screening.project, screening.site, screening.survey
+    work = work_named(project.proposed_actions or project.actions)
+    return {
+        "screening": screening,
+        "project": project,
+        "office": project.office,
+        "review": review_of(screening),
+        "name": project.name or capital(f"{work} at {site.name}" if site else work),
+        "work": work_in_words(screening, project.actions),
+        "area": amount(project.acres, "acre") if project.acres else "",
+        "roads": _roads(screening),
+        "place": site.name if site else "",
+        "centre": _centre(screening),
+        "fire": screening.fire.name if screening.fire else project.location.fire_id or "",
+        "forest": project.office.forest or survey.names("national_forests"),
+        "units": _units(screening),
+        "unstated": _unstated(screening),
+        "needs": [each.need for each in project.work if each.need],
+        "facts": [fact for fact in report.facts(screening) if fact.label != report.DOCUMENT],
+        "answer": headline(screening) if screening.pathway else "",
+        "timeline": report.timeline(screening),
+        "routes": report.faster_routes(screening),
+        "cautions": report.cautions(screening),
+        "habitat": survey.hits(HABITAT),
+        "habitat_status": _found(screening, HABITAT),
+        "resources": _resources(screening),
+        "rules": process().rules,
+        "documents": process().documents,
+        **_dates(screening),
+    }
+
+
+def _dates(screening: Screening) -> dict[str, Any]:
+    schedule = schedule_of(screening.project, screening.pathway)
+    return {
+        "calendar": calendar_table(schedule).rows,
+        "events": {name: written(day) for name, day in schedule.events.items()},
+        "dates": {name: written(each.day) for name, each in schedule.deadlines.items()},
+        "signing": schedule.deadlines.get(DECISION),
+    }
+
+
+def _roads(screening: Screening) -> list[str]:
+    miles = {fact: getattr(screening.project, fact) for fact in ROADS}
+    return [
+        f"{amount(length, 'mile')} of {vocabulary().numbers[fact].label.lower()}"
+        for fact, length in miles.items()
+        if length
+    ]
+
+
+def _centre(screening: Screening) -> str:
+    if not screening.site or screening.site.kind == "fire":
+        return ""
+    point = screening.site.geometry.centroid
+    return f"latitude {point.y:.3f}, longitude {point.x:.3f}"
+
+
+def _units(screening: Screening) -> list[list[str]]:
+    rows = []
+    for number, unit in enumerate(screening.project.units, start=1):
+        size = amount(unit.area, "acre") if unit.area else "Not measured"
+        if unit.miles and unit.width_feet:
+            size += f" ({amount(unit.miles, 'mile')} by {amount(unit.width_feet, 'foot')})"
+        work = work_in_words(screening, unit.actions or screening.project.main_actions)
+        rows.append([unit.name or unit.feature or str(number), size, capital(work)])
+    return rows
+
+
+def _resources(screening: Screening) -> dict[str, ResourceRow]:
+    """The standing list, then any resource of the project's own."""
+    project, listed = screening.project, {each.id: each for each in process().resources}
+    rows = {}
+    for key in dict.fromkeys([*listed, *project.circumstances, *project.circumstance_notes]):
+        known = listed.get(key)
+        layers = known.layers if known else ()
+        mapped = "; ".join(f"{layer_title(each)}: {_found(screening, each)}" for each in layers)
+        rows[key] = ResourceRow(
+            key,
+            known.name if known else capital(key.replace("_", " ")),
+            mapped or "Not checked",
+            FINDINGS.get(project.circumstances.get(key, ""), ""),
+            project.circumstance_notes.get(key, ""),
+        )
+    return rows
+
+
+def _found(screening: Screening, layer: str) -> str:
+    unmapped = screening.is_stated(layer) and not screening.survey.hits(layer)
+    if unmapped:
+        return "present, as the planner states"
+    # "Clear" would read as a finding in a signed document, and maps omit most historic sites.
+    extent = screening.survey.extent(layer)
+    return "none mapped" if extent == "clear" else extent
+
+
+def _unstated(screening: Screening) -> list[str]:
+    """The sizes that a description of this work should give, and the project does not."""
+    project = screening.project
+    wanted = ["acres"] if any(work.cuts_trees for work in project.work) else []
+    wanted += [fact for fact, action in ROADS.items() if action in project.actions]
+    return [vocabulary().numbers[fact].label for fact in wanted if getattr(project, fact) is None]
