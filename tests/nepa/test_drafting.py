@@ -7,7 +7,6 @@ from core.errors import ServiceError
 from core.exports.word import markdown_to_docx
 from core.nepa.documents.drafting import write_draft
 from core.nepa.project import Project
-from core.nepa.screening.next_steps import DRAFTS
 from core.nepa.screening.pathway import screen
 from core.nepa.site import site_of
 
@@ -37,7 +36,10 @@ class Model:
         return self.reply
 
 
-@pytest.mark.parametrize("kind", DRAFTS)
+@pytest.mark.parametrize(
+    "kind",
+    ["purpose_and_need", "compliance_summary", "ea_outline", "fanec", "biological_assessment"],
+)
 def test_a_draft_holds_the_facts_and_keeps_outside_text_as_text(drafted, kind):
     finding = drafted(kind, upstream_context={"salvage_value": 1_800_000, "note": HOSTILE})
     body = finding.attachments[0].body

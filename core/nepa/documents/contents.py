@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
+from ...law.library import Library
 from ..calendar.days import written
 from ..calendar.report import calendar_table
 from ..calendar.schedule import DECISION, schedule_of
+from ..forest_plan.notices import conflict_notice, inconsistent
+from ..forest_plan.plans import components, of_the_forest
+from ..forest_plan.prohibitions import prohibitions
 from ..phrasing import amount, capital, full_stop, work_named
-from ..project import ROADS
+from ..project import ROADS, PlanFinding, Project
 from ..resources import HABITAT
 from ..screening import report
 from ..screening.headline import headline, work_in_words
@@ -25,15 +29,25 @@ class ResourceRow:
     mapped: str
     finding: str  # the specialist's, or empty
     note: str
+    is_disputed: bool  # found absent, though the map shows it
 
     @property
     def report(self) -> str:
         if self.note:
             return f"The specialist reports: {full_stop(self.note)}"
-        return "The specialist found none present." if self.finding == FINDINGS["absent"] else ""
+        is_absent = self.finding == FINDINGS["absent"] and not self.is_disputed
+        return "The specialist found no such resource present." if is_absent else ""
 
 
-def contents(screening: Screening) -> dict[str, Any]:
+@dataclass(frozen=True)
+class PlanRow:
+    id: str
+    text: str
+    finding: str  # the planner's, or empty
+    note: str
+
+
+def contents(screening: Screening, library: Library) -> dict[str, Any]:
     project, site, survey = screening.project, screening.site, screening.survey
     work = work_named(project.proposed_actions or project.actions)
     return {
@@ -63,6 +77,7 @@ def contents(screening: Screening) -> dict[str, Any]:
         "rules": process().rules,
         "documents": process().documents,
         **_dates(screening),
+        **_plan(screening.project, library),
     }
 
 
@@ -74,6 +89,27 @@ def _dates(screening: Screening) -> dict[str, Any]:
         "dates": {name: written(each.day) for name, each in schedule.deadlines.items()},
         "signing": schedule.deadlines.get(DECISION),
     }
+
+
+def _plan(project: Project, library: Library) -> dict[str, Any]:
+    """Every component with a finding, and those that forbid the work and have none yet."""
+    held = of_the_forest(project, components(library))
+    by_key = {each.key: each for each in held}
+    forbidding = (each.component.key for each in prohibitions(project, held))
+    judged = (key for key, each in project.plan_findings.items() if each.finding or each.note)
+    rows = []
+    for key in dict.fromkeys([*judged, *forbidding]):
+        component, found = by_key.get(key), project.plan_findings.get(key, PlanFinding())
+        rows.append(
+            PlanRow(
+                component.id if component else key.upper().replace("_", "-"),
+                component.text if component else "See the plan.",
+                capital((found.finding or "").replace("_", " ")),
+                found.note or "",
+            )
+        )
+    conflicts = inconsistent(project, held)
+    return {"plan": rows, "plan_conflict": conflict_notice(conflicts) if conflicts else ""}
 
 
 def _roads(screening: Screening) -> list[str]:
@@ -117,6 +153,7 @@ def _resources(screening: Screening) -> dict[str, ResourceRow]:
             mapped or "Not checked",
             FINDINGS.get(project.circumstances.get(key, ""), ""),
             project.circumstance_notes.get(key, ""),
+            project.circumstances.get(key) == "absent" and any(map(screening.is_inside, layers)),
         )
     return rows
 

@@ -68,6 +68,7 @@ def write_draft(
     misfit = why_not(kind, screening)
     if misfit and (kind not in DRAFTED_UNLESS_BARRED or screening.pathway == "barred"):
         evidence.summary = f"The {title} is not drafted. {misfit} {evidence.summary}"
+        evidence.attachments = []  # so that no file is taken for the document asked for
         return evidence
     screened_under = evidence.references if brief["states_the_review"] else []
     references = cite(library, [*brief["citations"], *(each.id for each in screened_under)])
@@ -79,7 +80,7 @@ def write_draft(
         evidence.references = references
         evidence.detail += "".join(f"\n- {k}: {v}" for k, v in screening.context.items())
         prose = _model_prose(model, brief["prose"], evidence, notices, steps)
-    values: dict[str, Any] = contents(screening) | {
+    values: dict[str, Any] = contents(screening, library) | {
         "prose": prose,
         "references": references,
         "misfit": misfit,
