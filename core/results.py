@@ -55,6 +55,35 @@ class Candidate(TypedDict):
     why: str
 
 
+class UnitResult(TypedDict):
+    name: str
+    acres: float
+    actions: list[str]
+    mapped: bool
+    severity: dict[str, float]
+    overlaps: Rows
+    not_checked: list[str]
+
+
+class LimitResult(TypedDict):
+    category: str
+    citation: str
+    subject: str
+    unit: str
+    limit: float
+    value: float | None
+    status: Literal["pass", "fail", "unknown"]
+
+
+class ResourceResult(TypedDict):
+    resource: str
+    map: Literal["overlap", "clear", "not_checked"]
+    units: list[str]
+    finding: str | None
+    note: str
+    effect: Literal["none", "open", "no_ce", "eis"]
+
+
 class _OfAnyAnswer(TypedDict, total=False):
     missing: list[str]
     choices: list[str]
@@ -125,6 +154,12 @@ class _OfAScreening(TypedDict, total=False):
     assumptions: list[str]
     proposed_actions: list[str]
     acres: Figure
+    harvest_acres: Figure
+    shared_acres: float
+    units: list[UnitResult]
+    severity: dict[str, float]
+    limits: list[LimitResult]
+    worksheet: list[ResourceResult]
 
 
 class _OfADraft(TypedDict, total=False):

@@ -12,7 +12,7 @@ from .resources import STATED_AS, WILDERNESS
 from .slots import EVENTS
 from .tables import process, vocabulary
 
-WIDTH = "fuel_break_width_feet"
+WIDTH, BUFFER = "fuel_break_width_feet", "stream_buffer_feet"
 NEW_ROADS = ("temporary_road_miles", "permanent_road_miles")
 PLAIN_FIGURES = ("months_since_fire", "duration_months", "pipeline_miles", "drill_sites")
 FLAGS = ("herbicide", "even_aged", "type_conversion", "commercial", "hfra")
@@ -29,6 +29,9 @@ class Background:
     asks_the_map: bool  # so a resource that it names is asked about, and not stated
     waiting: Sequence[str]  # the facts last asked for
     measured_acres: float | None
+    is_lasting: bool = False  # the project has a name or units, so no message starts another
+    is_laid_out: bool = False  # its units stay, whatever total is stated
+    new_units: Sequence[int] = ()  # the places in its list of those that this message added
 
 
 def edit_project(changes: Changes[Project], background: Background) -> None:
@@ -37,7 +40,8 @@ def edit_project(changes: Changes[Project], background: Background) -> None:
         for name in changes.plan.model_dump(exclude_defaults=True, exclude={"location"}):
             changes.put(name, None)
     had_work = changes.plan.main_actions
-    _edit_work(changes, background)
+    if not _edit_work_of_new_units(changes, background):
+        _edit_work(changes, background)
     likely = _likely_labels(changes.plan, background)
     figures = [*own, *changes.placed(leaning, likely)]
     figures = [_as_a_road(changes, f, likely) if f.label == "road_miles" else f for f in figures]
@@ -45,8 +49,11 @@ def edit_project(changes: Changes[Project], background: Background) -> None:
     def given(*labels: str) -> list[Figure]:
         return [figure for figure in figures if figure.label in labels]
 
-    _edit_acres(changes, given("acres"), given("harvest_acres"), had_work, background)
-    _edit_corridor(changes, given("corridor_miles"), given("corridor_width", "corridor_side"))
+    acres = _edit_acres_of_new_units(changes, given("acres"), background)
+    _edit_acres(changes, acres, given("harvest_acres"), had_work, background)
+    miles, widths = given("corridor_miles"), given("corridor_width", "corridor_side")
+    _edit_corridor(changes, miles, widths, background)
+    changes.reckon(BUFFER, given("buffer_feet"))
     _edit_roads(changes, given(*ROADS), background)
     for label in PLAIN_FIGURES:
         changes.reckon(label, given(label))
@@ -60,6 +67,8 @@ def edit_project(changes: Changes[Project], background: Background) -> None:
 
 def is_another_project(changes: Changes[Project], background: Background) -> bool:
     """A question of its own about other work, with nothing that ties it to the project so far."""
+    if background.is_lasting:
+        return False
     named, held = (
         _main_work(changes.reading.named(*vocabulary().actions)),
         changes.plan.main_actions,
@@ -73,6 +82,36 @@ def is_another_project(changes: Changes[Project], background: Background) -> boo
 
 def _main_work(names: Sequence[Name]) -> list[Name]:
     return [name for name in names if name.label not in ROADS.values()]
+
+
+def _edit_work_of_new_units(changes: Changes[Project], background: Background) -> bool:
+    """Work named beside a unit that joins the project is that unit's, and replaces no other."""
+    named, held = (
+        _main_work(changes.reading.meant(*vocabulary().actions)),
+        changes.plan.main_actions,
+    )
+    labels = list(dict.fromkeys(name.label for name in named))
+    is_own = background.new_units and held and labels and set(labels) != set(held)
+    if not is_own or OTHER in labels:
+        return False
+    for at in background.new_units:
+        changes.put(f"units.{at}.actions", labels, *named, chance=GUESS)
+    return True
+
+
+def _edit_acres_of_new_units(
+    changes: Changes[Project], figures: list[Figure], background: Background
+) -> list[Figure]:
+    """In "add SU-4, 120 acres" the acres are the unit's. Returns the figures that are left."""
+    if not background.new_units:
+        return figures
+    if len(figures) == len(background.new_units) and all(
+        f.quantity.dimension != "factor" and f.change != "subtract" for f in figures
+    ):
+        for at, figure in zip(background.new_units, figures, strict=True):
+            changes.put(f"units.{at}.acres", changes.size(figure), figure, chance=GUESS)
+        return []
+    return [figure for figure in figures if figure.change == "set"]  # the rest are counted already
 
 
 def _edit_work(changes: Changes[Project], background: Background) -> None:
@@ -133,11 +172,18 @@ NEW_ROAD_WORK = {ROADS[fact]: fact for fact in NEW_ROADS}
 def _likely_labels(plan: Project, background: Background) -> dict[str, float | None]:
     """What "make it 200" may be: a fact just asked for, or else one that the project has."""
     labels = {name: name for name in ("acres", *ROADS, *PLAIN_FIGURES)} | {WIDTH: "corridor_width"}
-    held = plan.model_dump() | {"acres": plan.total_acres or background.measured_acres}
+    labels |= {BUFFER: "buffer_feet"}
+    held = plan.model_dump(include=set(labels)) | {"acres": _acres_so_far(plan, background)}
     likely = {label: held[name] for name, label in labels.items() if held[name]}
     likely |= {"corridor_miles": plan.units[0].miles} if plan.is_one_corridor else {}
     asked = dict.fromkeys(labels[name] for name in background.waiting if name in labels)
     return asked | {k: v for k, v in likely.items() if k not in asked} or {"acres": None}
+
+
+def _acres_so_far(plan: Project, background: Background) -> float | None:
+    if background.is_laid_out:
+        return max(plan.acres or 0, background.measured_acres or 0) or None
+    return plan.total_acres or background.measured_acres
 
 
 def _as_a_road(
@@ -162,7 +208,7 @@ def _edit_acres(
     background: Background,
 ) -> None:
     plan, known = changes.plan, vocabulary().actions
-    before = plan.total_acres or background.measured_acres
+    before = _acres_so_far(plan, background)
     named = _main_work(changes.reading.meant(*known))
     work = {f.start: min(named, key=f.gap_to).label for f in figures if named}
     if before and set(had_work) & set(plan.main_actions):
@@ -186,12 +232,13 @@ def _edit_acres(
         cut = _acres_cut(changes, figures, work, before, had_work)
         changes.put("harvest_acres", None)
         changes.reckon("acres", figures, base=before, times=changes.reading.measuring("count"))
-        if changes.plan.acres and plan.units:
+        if changes.plan.acres and plan.units and not background.is_laid_out:
             changes.put("units", [])
         if cut and not harvests and cut < (changes.plan.acres or 0):
             changes.put("harvest_acres", cut, chance=min(f.chance for f in figures))
     if harvests:
-        changes.reckon("harvest_acres" if changes.plan.total_acres else "acres", harvests)
+        has_total = changes.plan.total_acres or background.is_laid_out
+        changes.reckon("harvest_acres" if has_total else "acres", harvests)
 
 
 def _as_a_difference(changes: Changes[Project], figure: Figure, is_harvest: bool) -> Figure:
@@ -227,7 +274,9 @@ def _acres_cut(
     return earlier + sum(signs[f.change] * changes.size(f) for f in cutting)
 
 
-def _edit_corridor(changes: Changes[Project], miles: list[Figure], widths: list[Figure]) -> None:
+def _edit_corridor(
+    changes: Changes[Project], miles: list[Figure], widths: list[Figure], background: Background
+) -> None:
     """A length by a width is the project's area, unless the message gives the acres too."""
     widths = [_both_sides(f) if f.label == "corridor_side" else f for f in widths]
     plan = changes.plan
@@ -235,6 +284,10 @@ def _edit_corridor(changes: Changes[Project], miles: list[Figure], widths: list[
         changes.reckon(WIDTH, widths)
     has_acres = any(edit.field == "acres" and edit.value is not None for edit in changes.edits)
     has_width = widths or changes.plan.fuel_break_width_feet
+    if background.is_laid_out:
+        if not has_acres:
+            _edit_corridor_among_units(changes, miles, widths)
+        return
     if not plan.is_one_corridor and miles and has_width and not has_acres:
         changes.put("harvest_acres", None)
         changes.put("acres", None)
@@ -244,6 +297,21 @@ def _edit_corridor(changes: Changes[Project], miles: list[Figure], widths: list[
         return
     changes.reckon("units.0.miles", miles)
     changes.reckon("units.0.width_feet", widths)
+
+
+def _edit_corridor_among_units(
+    changes: Changes[Project], miles: list[Figure], widths: list[Figure]
+) -> None:
+    """A length and a width are one more unit. Either alone corrects the only corridor."""
+    units = changes.plan.units
+    corridors = [at for at, unit in enumerate(units) if unit.miles is not None]
+    if miles and widths:
+        size = {"miles": changes.size(miles[0]), "width_feet": changes.size(widths[0])}
+        is_plain = not corridors and len(miles) == len(widths) == 1
+        changes.put("units", size, miles[0], widths[0], op="add", chance=1 if is_plain else GUESS)
+    elif len(corridors) == 1:
+        changes.reckon(f"units.{corridors[0]}.miles", miles)
+        changes.reckon(f"units.{corridors[0]}.width_feet", widths)
 
 
 def _both_sides(figure: Figure) -> Figure:
@@ -339,7 +407,10 @@ def _edit_significance(changes: Changes[Project]) -> None:
     open_ones = [
         k for k, v in changes.plan.circumstances.items() if v in ("uncertain", "significant")
     ]
-    for resource in open_ones if denials else ():
+    # "No significant effect on wetlands" settles nothing about the owl.
+    spoken_of = {_resource_near(changes, name) for name in denials}
+    settled = [k for k in open_ones if spoken_of & {k, "other"}]
+    for resource in settled:
         changes.put(f"circumstances.{resource}", "not_significant", denials[0])
     if not open_ones and (cleared := [n for n in circumstances if n.role == "denied"]):
         changes.put("circumstances.other", "absent", cleared[0])

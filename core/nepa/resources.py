@@ -14,6 +14,8 @@ STATED_AS = {HABITAT: "listed_species", WILDERNESS: "in_wilderness", ROADLESS: "
 # Neither flags a resource nor is worth drawing over the site.
 BACKGROUND = ("national_forests", "watersheds", "burn_severity")
 MOST_NAMES = 3
+SEVERITY, NOT_MAPPED = "burn_severity", "Not mapped"
+WORST_FIRST = ("high", "moderate", "low", "unburned")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,28 @@ class Survey:
             return _measured(f"{len(hits)} by name", None, miles)
         largest = (_measured(hit.name or "", hit.acres, None) for hit in hits[:MOST_NAMES])
         return f"{'; '.join(largest)}; and {len(hits) - MOST_NAMES} more"
+
+    def severity(self, acres: float) -> dict[str, float]:
+        """So many acres by class of burn severity, the worst first. Empty if none was mapped."""
+        hits = sorted(self.hits(SEVERITY), key=lambda hit: _mildness(hit.name or ""))
+        found = {
+            hit.name or "": round(hit.acres, 1)
+            for hit in hits
+            if (hit.acres or 0) >= 0.05 and hit.acres
+        }
+        rest = round(acres - sum(found.values()), 1)
+        is_rounding = rest <= 0.05 * (len(found) + 1)
+        return found if is_rounding or not found else found | {NOT_MAPPED: rest}
+
+    def with_doubt(self, why: str) -> "Survey":
+        """For a site that is only part of the ground, so that nothing is known to be clear."""
+        doubt = {"status": "not_checked", "note": why}
+        return Survey(
+            [
+                Crossing(c.overlap.model_copy(update=doubt)) if c.overlap.status == "clear" else c
+                for c in self.crossings
+            ]
+        )
 
     def flagged(self) -> list[str]:
         """The layers hit that stand for a resource to consider."""
@@ -78,6 +102,11 @@ class Survey:
 
 def resource_of(layer: str) -> str:
     return next((each.name for each in process().resources if layer in each.layers), "")
+
+
+def _mildness(name: str) -> int:
+    ranks = (rank for rank, word in enumerate(WORST_FIRST) if name.lower().startswith(word))
+    return next(ranks, len(WORST_FIRST))
 
 
 def _measured(name: str, acres: float | None, miles: float | None) -> str:

@@ -18,6 +18,7 @@ from .phrasing import listed
 from .project import Location
 from .tables import SiteKind, vocabulary
 
+AGREEMENT = 0.02  # stated and measured acres this close are the same figure
 DRAWN_DETAIL = 1500  # a drawing keeps detail down to this fraction of its width
 TRIM_MARGIN = 1.0  # metres, so that rounding leaves no sliver along the cut
 
@@ -34,6 +35,7 @@ class Site:
     feature: Feature | None = None  # when the site is one feature of the map
     notes: tuple[str, ...] = ()
     properties: dict[str, Any] = field(default_factory=dict)
+    feature_ids: tuple[str, ...] = ()  # when it is several features, whole
 
     @cached_property
     def acres(self) -> float:
@@ -49,7 +51,8 @@ def site_of(features: list[Feature]) -> Site:
     if len(features) > 1:
         merged = shapely.union_all([feature.geometry for feature in features])
         widest = next(kind for kind in ("fire", "sector", "unit", "spot") if kind in kinds)
-        return Site(listed(feature.name for feature in features), widest, merged)
+        ids = tuple(dict.fromkeys(feature.id for feature in features))
+        return Site(listed(feature.name for feature in features), widest, merged, feature_ids=ids)
     [feature] = features
     name = feature.name
     if feature.layer == "fires" and "fire" not in name.lower():
@@ -130,7 +133,8 @@ def trimmed(site: Site, crossings: list[Crossing], layer: str) -> Site:
     avoided = measure.to_metres(shapely.union_all(areas)).buffer(TRIM_MARGIN, quad_segs=1)
     left = measure.repaired(measure.to_metres(site.geometry)).difference(avoided)
     geometry = measure.repaired(measure.to_degrees(left))
-    smaller = replace(site, name=f"{site.name} without {title}", geometry=geometry, feature=None)
+    name = f"{site.name} without {title}"
+    smaller = replace(site, name=name, geometry=geometry, feature=None, feature_ids=())
     if not smaller.acres:
         raise InputError(f"All of {site.name} lies in {title}, so trimming would leave nothing.")
     return smaller

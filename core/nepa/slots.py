@@ -67,8 +67,13 @@ def slots() -> Mapping[str, Slot]:
         "units.acres": Slot("Unit's area", "number", "acre"),
         "units.miles": Slot("Corridor's length", "number", "mile"),
         "units.width_feet": Slot("Corridor's width", "number", "ft"),
+        "units.feature": Slot("Unit's id on the map", "text"),
         "units.actions": Slot("Unit's work", "choices", choices=work),
         **{f"circumstances.{r.id}": circumstance_slot(r.name) for r in process().resources},
+        **{
+            f"circumstance_notes.{r.id}": Slot(f"Note: {r.name}", "text")
+            for r in process().resources
+        },
         "circumstances.other": circumstance_slot("Other resources"),
         **{f"events.{name}": Slot(label, "date") for name, label in EVENTS.items()},
         "events.objections_filed": Slot("Objections were filed", "flag"),

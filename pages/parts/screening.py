@@ -15,6 +15,7 @@ from core.geo.geodata_files import SUFFIXES
 from core.json_files import parse_json
 from core.nepa.phrasing import capital
 from core.nepa.project import project_from
+from core.nepa.units.sources import units_in_file
 
 from .attachments import download
 from .chat_state import ChatState
@@ -37,6 +38,7 @@ def hand_off_list(chat: ChatState) -> None:
 
 
 def upload_form(chat: ChatState) -> None:
+    as_units = st.toggle("Add each polygon to the project as a unit", key="upload_as_units")
     uploaded = st.file_uploader(
         "A boundary (GeoJSON, zipped shapefile, KML, KMZ or GeoPackage), or a project as JSON",
         type=[suffix for suffix in SUFFIXES if suffix != ".shp"],
@@ -48,21 +50,33 @@ def upload_form(chat: ChatState) -> None:
         return
     name = PurePath(uploaded.name.replace("\\", "/")).name[-120:]
     try:
-        call = _call_for(name, uploaded.getvalue())
+        call = _call_for(name, uploaded.getvalue(), as_units)
     except SiteCiteError as error:
         st.error(label(str(error)))
         return
-    chat.send(f"Screen {name}.", call)
+    chat.send(f"Add the units in {name}." if call.name == "add_units" else f"Screen {name}.", call)
     st.rerun()
 
 
-def _call_for(name: str, content: bytes) -> ToolCall:
+def _adding_units(path: Path) -> ToolCall:
+    units, notes = units_in_file(path)
+    features = [
+        {"type": "Feature", "geometry": unit.geometry, "properties": {"name": unit.name}}
+        for unit in units
+    ]
+    geometry = {"type": "FeatureCollection", "features": features}
+    return ToolCall(name="add_units", arguments={"geometry": geometry, "notes": notes})
+
+
+def _call_for(name: str, content: bytes, as_units: bool = False) -> ToolCall:
     if name.lower().endswith(".json") and "type" not in (document := parse_json(content, name)):
         project = project_from(document, name).model_dump_json(exclude_defaults=True)
         return ToolCall(name="screen_project", arguments={"project_json": project})
     with TemporaryDirectory() as folder:
         path = Path(folder) / name
         path.write_bytes(content)
+        if as_units:
+            return _adding_units(path)
         boundary, notes = read_boundary(path)
     geometry = json.loads(shapely.to_geojson(boundary))
     arguments = {"geometry": geometry, "name": f"the boundary in {name}", "notes": notes}

@@ -4,8 +4,12 @@ import streamlit as st
 from shapely.geometry import shape
 
 from core.agent.tools.nepa.notes import ProjectNotes
+from core.agent.tools.nepa.screening import left_out
+from core.briefing import ToolCall
 from core.geo.feature import Feature
 from core.geo.measure import acres
+from core.nepa.units.changing import unit_names
+from core.nepa.units.layout import has_mapped_units, in_brief
 from core.zoning.districts import District
 
 from .chat_state import ChatState
@@ -36,15 +40,42 @@ def site_context(chat: ChatState) -> None:
             st.button("New chat", on_click=chat.start_over, icon=":material/add:", size="small")
     warnings = [tag("span", warning, style="pill") for warning in _standing_warnings(chat)]
     show(boundary, *warnings)
+    if chat.conversation.domain == "nepa" and chat.place != "demo":
+        _project_line(chat, feature)
+
+
+def _project_line(chat: ChatState, feature: Feature | None) -> None:
+    """The units so far, and a button for what is pointed at if it is not one of them."""
+    notes = ProjectNotes.of(chat.conversation)
+    site, names = notes.pointed_at(feature), unit_names(notes.project)
+    is_held = has_mapped_units(notes.project) and not left_out(site, notes)
+    can_add = site is not None and site.is_footprint and not is_held
+    if not (can_add or notes.is_laid_out):
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if notes.is_laid_out:
+            show(tag("span", f"In the project: {in_brief(names)}", style="pill info"))
+        if site and can_add:
+            asked = (f"Add {site.name} to the project.", ToolCall(name="add_units"))
+            st.button(
+                "Add to the project",
+                "add_unit",
+                on_click=chat.send,
+                args=asked,
+                icon=":material/add_location_alt:",
+                size="small",
+            )
 
 
 def _boundary_note(chat: ChatState) -> str:
     """A drawn, uploaded or trimmed boundary stands in for the selection until another is made."""
-    outline = ProjectNotes.of(chat.conversation).outline
+    notes = ProjectNotes.of(chat.conversation)
+    outline = notes.outline
     if not outline or outline.over != chat.conversation.feature_id:
         return ""
     size = acres(shape(outline.geometry))
-    return tag("span", f"Boundary in use: {outline.name}, {size:,.0f} acres", style="pill info")
+    state = "Not in the project" if has_mapped_units(notes.project) else "Boundary in use"
+    return tag("span", f"{state}: {outline.name}, {size:,.0f} acres", style="pill info")
 
 
 def _parcel_facts(chat: ChatState, parcel: Feature) -> list[str]:

@@ -10,7 +10,16 @@ from pathlib import Path
 from core.agent.loop import Agent
 from core.agent.workspace import Workspace
 from core.settings import PROJECT_ROOT, Settings
-from tests.bench import accuracy, addresses, browser, conversations, engine, plain_search, proposals, review
+from tests.bench import (
+    accuracy,
+    addresses,
+    browser,
+    conversations,
+    engine,
+    plain_search,
+    proposals,
+    review,
+)
 
 PACK = PROJECT_ROOT.parent / "shared"
 OWN_CASES = PROJECT_ROOT / "tests" / "cases"

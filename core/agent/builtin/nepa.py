@@ -4,25 +4,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...briefing import Finding, ToolCall
+from ...errors import InputError
 from ...json_files import parse_json
 from ...nepa.edits import Background, edit_project, is_another_project
-from ...nepa.phrasing import work_named
+from ...nepa.phrasing import capital, work_named
 from ...nepa.places import SiteName, held_name
 from ...nepa.project import Location, Project
 from ...nepa.review.pasted import pasted_draft
 from ...nepa.screening.next_steps import button
-from ...nepa.site import UnknownPlaceError
+from ...nepa.site import Site, UnknownPlaceError
 from ...nepa.splitting import against_splitting
 from ...nepa.tables import vocabulary
+from ...nepa.units.buffers import STREAMS
+from ...nepa.units.changing import place_of
+from ...nepa.units.layout import lay_out
+from ...nepa.units.sources import feature_unit
 from ...reader.changes import Changes
-from ...reader.reading import LIKELY, Reading
+from ...reader.reading import LIKELY, Name, Reading
 from ...text.tokens import Span
 from ..merging import changed
 from ..planner import Plan
 from ..tool import Context
-from ..tools.nepa import which_site
 from ..tools.nepa.notes import ProjectNotes
-from ..tools.nepa.screening import go_to, with_alerts
+from ..tools.nepa.screening import go_to, left_out, which_site, with_alerts
+from ..tools.nepa.units import drop, join
 from .advisor import LAW, Advisor, Ask, Detour, call, run
 
 SCREEN = "screen"
@@ -54,7 +59,16 @@ class NepaAdvisor(Advisor[ProjectNotes]):
     def __init__(self, context: Context, reading: Reading, places: Sequence[Span]) -> None:
         super().__init__(context, reading, places)
         self.notes = ProjectNotes.of(context.conversation)
-        self.site = self.notes.site(context.feature)
+        self.added, self.dropped = self._units_named("added"), self._units_named("denied")
+        selected = context.feature
+        # "Add this unit" must not first move the project to the unit that was clicked.
+        self.site: Site | None = (
+            self.notes.pointed_at(selected)
+            if selected and selected.id in self.added
+            else self.notes.site(selected)
+        )
+        self.new_units: Sequence[int] = ()
+        self.has_other_units = False
         self.names_work = bool(reading.meant(*vocabulary().actions))
         self.sites: list[str] = []
 
@@ -89,6 +103,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         if label in FOCUSES and not has_work:
             return LAW
         has_outline = bool(self.site and self.site.is_footprint) or bool(self.places)
+        has_outline = has_outline or self.notes.is_laid_out
         return SCREEN if label == "trim" and self.names_work and not has_outline else label
 
     def restart(self, *, on_the_site: bool) -> None:
@@ -105,7 +120,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
             return None
         wants_a_site = not asks or any(ask.label in ON_THE_MAP for ask in asks)
         for place, name in self.places:
-            if isinstance(place, SiteName) and name.is_meant:
+            if isinstance(place, SiteName) and name.is_meant and name not in self.added.values():
                 held = held_name(place, context.atlas)
                 if held or (wants_a_site and not self.names_work and len(self.places) == 1):
                     self.sites.append(held or place.name)
@@ -127,7 +142,74 @@ class NepaAdvisor(Advisor[ProjectNotes]):
                 notes.return_to(visit, feature)
                 self.site, self.has_moved = notes.site(feature), True
                 self.chance *= self.reading.chance_of("first_site", "previous_site")
+        try:
+            self._change_units()
+        except UnknownPlaceError as error:
+            return which_site(str(error), notes, context)
         return None
+
+    def _units_named(self, role: str) -> dict[str, Name]:
+        """By id: the sectors and units to which the message gives this role."""
+        atlas, selected, named = self.context.atlas, self.context.feature, {}
+        for place, name in self.places:
+            if isinstance(place, SiteName) and place.is_id and name.role == role:
+                feature = atlas.feature(place.name)
+                is_held = (
+                    held_name(place, atlas) or place_of(self.notes.project, place.name) is not None
+                )
+                if is_held and not (feature and feature.layer == "fires"):
+                    named[feature.id if feature else place.name] = name
+        here = [name for name in self.reading.named("here") if name.role == role]
+        if here and not named and selected and selected.layer != "fires":
+            named[selected.id] = here[0]
+        return named
+
+    def _change_units(self) -> None:
+        notes, context = self.notes, self.context
+        joined = notes.outline.feature_ids if notes.outline else ()
+        dropped = {
+            key: name
+            for key, name in self.dropped.items()
+            if key in joined or place_of(notes.project, key) is not None
+        }
+        units = [feature_unit(key, context.atlas) for key in self.added]
+        if units:
+            held = {unit.feature for unit in notes.project.units}
+            self.notices += join(units, notes, context)
+        if dropped:
+            self.notices += drop(list(dropped), notes, context)
+        if units:
+            places = (place_of(notes.project, key) for key in self.added if key not in held)
+            self.new_units = [at for at in places if at is not None]
+        for name in (*self.added.values(), *dropped.values()):
+            self.used.append(name)
+            self.chance *= name.chance
+            self.site, self.has_moved, self.has_other_units = (
+                notes.site(context.feature),
+                True,
+                True,
+            )
+
+    def _measured_acres(self) -> float | None:
+        notes, atlas = self.notes, self.context.atlas
+        if notes.is_laid_out and self.reading.figures:
+            try:
+                return lay_out(notes.project, atlas).acres
+            except InputError:  # the screening will name the unit
+                return None
+        site = notes.screened_site(self.site, atlas)
+        return site.acres if site and site.is_footprint else None
+
+    @property
+    def names_other_ground(self) -> bool:
+        return bool(self.sites) and left_out(self.site, self.notes)
+
+    def finish(self, finding: Finding) -> Finding:
+        """A verdict on the project must not be taken for one on the site that was named."""
+        if self.site and self.names_other_ground and "proposed_actions" in finding.result:
+            lead = f"{capital(self.site.name)} was not screened, as it is not in the project."
+            return changed(finding, summary=f"{lead} As the project stands: {finding.summary}")
+        return finding
 
     def edit(self, changes: Changes[Project], asks: Sequence[Ask]) -> Finding | None:
         notes, labels = self.notes, {ask.label for ask in asks}
@@ -135,11 +217,16 @@ class NepaAdvisor(Advisor[ProjectNotes]):
             return None  # a question on the side is no change of plan
         if not labels and notes.look_up and not notes.project.has_work and not self.names_work:
             return None
+        if self.names_other_ground and not self.has_other_units:
+            return None  # what is said of another site is no fact of this project
         background = Background(
             is_question=bool(labels & {SCREEN, *DRAFTS}),
             asks_the_map=bool(labels & {*ON_THE_MAP}),
             waiting=notes.waiting,
-            measured_acres=self.site.acres if self.site and self.site.is_footprint else None,
+            measured_acres=self._measured_acres(),
+            is_lasting=notes.is_lasting,
+            is_laid_out=notes.is_laid_out,
+            new_units=self.new_units,
         )
         if is_another_project(changes, background):
             self.notices.append(SEPARATE.format(work_named(notes.project.main_actions)))
@@ -149,13 +236,18 @@ class NepaAdvisor(Advisor[ProjectNotes]):
 
     def call_for(self, ask: Ask) -> ToolCall | None:
         layers = list(dict.fromkeys(name.label for name in self.reading.named(*LAYERS)))
+        if ask.label == "trim" and self.reading.measuring("buffer_feet"):
+            layers = layers or [STREAMS]
+        sites = self.sites if self.notes.is_lasting else []
+        if ask.label == "trim" and self.has_other_units and not layers:
+            return call("screen_project")  # what was to be cut out was a unit
         if ask.label in DRAFTS:
             return call("draft_document", kind=ask.label)
         if ask.label in FOCUSES:
             return call("screen_project", focus=ask.label)
         return {
             SCREEN: call("screen_project"),
-            "overlaps": call("check_overlaps", layers=layers),
+            "overlaps": call("check_overlaps", layers=layers, sites=sites),
             "trim": call("trim_boundary", avoid=next(iter(layers), None)),
             "find": self._find(),
             "closure": call("closure_authority"),
@@ -166,7 +258,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         return (
             call("find_fire", name=self.sites[0])
             if len(self.sites) == 1
-            else call("check_overlaps")
+            else call("check_overlaps", sites=self.sites if self.notes.is_lasting else [])
         )
 
     def follow_up(self, is_reply: bool) -> list[ToolCall]:
@@ -174,9 +266,11 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         if not is_reply and not self.names_work:
             was_review = turns and "findings" in turns[-1].briefing.result
             return [call("review_draft", question=self.context.question)] if was_review else []
+        if self.names_other_ground and not self.has_other_units:
+            return [self._find()]
         if notes.draft:
             return [call("draft_document", kind=notes.draft)]
-        if notes.project.has_work:
+        if notes.project.has_work or self.has_other_units:
             return [notes.usual_question]
         if not self.has_moved:
             return [notes.usual_question]

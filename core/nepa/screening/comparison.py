@@ -25,7 +25,7 @@ def snapshot(screening: Screening) -> Snapshot:
             rows[number.label] = amount(value, number.unit)
     if site and site.acres and project.acres is None and site.is_footprint:
         rows["Area"] = amount(site.acres, "acre")
-    elif site and site.is_footprint and site.acres != project.acres:
+    elif site and site.is_footprint and not screening.layout.site and site.acres != project.acres:
         rows["Within a boundary of"] = amount(site.acres, "acre")
     layers = dict.fromkeys(overlap.layer for overlap in survey.overlaps)
     return rows | {layer_title(layer): capital(survey.extent(layer)) for layer in layers}

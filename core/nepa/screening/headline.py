@@ -5,6 +5,7 @@ from ..phrasing import listed, lower, quoted, work_named
 from ..project import OTHER, OTHER_WORK
 from ..resources import ROADLESS, WILDERNESS
 from ..tables import vocabulary
+from ..units.layout import in_brief
 from .exclusions import Verdict
 from .pathway import Screening
 
@@ -40,8 +41,10 @@ def _answer(screening: Screening) -> str:
             where = screening.survey.names(WILDERNESS) or "wilderness"
             if screening.is_stated(WILDERNESS) or screening.site is None:
                 return f"Barred: the Wilderness Act does not allow {forbidden} in {where}."
+            within = [unit.name for unit in screening.units if unit.survey.hits(WILDERNESS)]
+            part = in_brief(within) or screening.site.name
             return (
-                f"Barred as bounded: {screening.site.name} overlaps {where}, where the "
+                f"Barred as bounded: {part} overlap{'' if len(within) > 1 else 's'} {where}, where the "
                 f"Wilderness Act does not allow {forbidden}."
             )
         case "EIS" if screening.eis_rule and not screening.is_significant:

@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from ...errors import InputError
 from ...geo.atlas import Atlas
 from ...geo.feature import Feature
 from ...results import Pathway
 from ..phrasing import amount, capital, work_named
 from ..project import OTHER_WORK, ROADS, Project
 from ..resources import ROADLESS, STATED_AS, WILDERNESS, Survey
-from ..site import Site, fire_at, layer_title, survey
+from ..site import AGREEMENT, Site, fire_at, layer_title, locate, survey
 from ..tables import Rule, process, vocabulary
+from ..units.layout import Layout, buffered_site, harvest_acres, in_brief, lay_out
+from ..units.rows import UnitRow, unit_rows
 from .exclusions import PAPERWORK, Setting, Verdict, cover, weigh
 
-AGREEMENT = 0.02  # stated and measured acres this close are the same figure
 HIDDEN_PROPERTIES = ("acres", "mapped", "state", "year", "discovered")
 
 
@@ -34,6 +34,14 @@ class Screening:
     awaited: list[Verdict] = field(default_factory=list)  # would fit, given a number
     assumptions: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    layout: Layout = field(default_factory=Layout)
+    units: list[UnitRow] = field(default_factory=list)  # in the order of the project's
+
+    @property
+    def severity(self) -> dict[str, float]:
+        """The footprint's acres by class of burn severity, the worst first."""
+        site = self.site
+        return self.survey.severity(site.acres) if site and site.is_footprint else {}
 
     def touches(self, layer: str) -> bool:
         """By the map or by the user's word. For a fire, somewhere within its perimeter."""
@@ -75,13 +83,22 @@ class Screening:
         project, known = self.project, vocabulary().actions
         return [
             action
-            for action in project.actions
+            for action in self._work_that_may_be_in(WILDERNESS)
             if action == "road_construction"
             or (
                 (known[action].sold if project.commercial is None else project.commercial)
                 and known[action].cuts_trees
             )
         ]
+
+    def _work_that_may_be_in(self, layer: str) -> list[str]:
+        """All of it, less the work of units that are mapped elsewhere."""
+        within = [unit for unit in self.units if unit.survey.hits(layer)]
+        if self.is_stated(layer) or not within:
+            return self.project.actions
+        here = {action for unit in within for action in unit.actions}
+        placed = {action for unit in self.units for action in unit.actions}
+        return [action for action in self.project.actions if action in here or action not in placed]
 
     @property
     def meets_roadless_rule(self) -> bool:
@@ -154,10 +171,22 @@ def screen(
     fire: Feature | None = None,
     today: date | None = None,
 ) -> Screening:
-    screening = Screening(project, site, fire or fire_at(site, atlas), Survey(survey(site, atlas)))
+    """Mapped units, if the project has any, take the place of `site`."""
+    layout = lay_out(project, atlas)
+    site = layout.site or site
+    if project.stream_buffer_feet and site and site.is_footprint and not layout.site:
+        site = buffered_site(site, project.stream_buffer_feet, atlas)
+    found = Survey(survey(site, atlas))
+    screening = Screening(project, site, fire or _fire_of(site, layout, atlas), found)
+    screening.layout, screening.units = layout, unit_rows(layout, found, atlas)
+    if layout.site and layout.unmapped:
+        unmapped = in_brief(layout.unmapped)
+        screening.survey = found.with_doubt(f"Clear in the mapped units. Not mapped: {unmapped}.")
     screening.on_sample = atlas.is_sample
     _add_up_units(screening)
-    if site:
+    if project.stream_buffer_feet and not (site and site.is_footprint):
+        screening.notices.append("No stream buffer was left out, as the work has no outline.")
+    if site and not layout.site:
         screening.notices += site.notes
         _settle_acres(screening, site)
     if project.actions:
@@ -169,20 +198,40 @@ def screen(
     return screening
 
 
+def screen_as_saved(project: Project, atlas: Atlas, *, today: date | None = None) -> Screening:
+    """Outside any conversation: on the project's mapped units, or else its `location`."""
+    site, fire = locate(project.location, atlas)
+    return screen(project, site, atlas, fire=fire, today=today)
+
+
+def _fire_of(site: Site | None, layout: Layout, atlas: Atlas) -> Feature | None:
+    """Units may lie in several fires. A time limit must hold for all, so the oldest counts."""
+    sites = [Site(u.name, "unit", u.geometry) for u in layout.units if u.is_on_the_map] or [site]
+    fires = filter(None, (fire_at(each, atlas) for each in sites))
+    return min(fires, key=lambda fire: fire.properties.get("year") or date.max.year, default=None)
+
+
 def _add_up_units(screening: Screening) -> None:
-    project = screening.project
-    for number, unit in enumerate(project.units, start=1):
-        if unit.area is None:
-            name = f"Unit “{unit.name}”" if unit.name else f"Unit {number}"
-            raise InputError(f"{name} needs its acres, or its miles and width_feet.")
-    if project.total_acres == project.acres:
+    project, layout = screening.project, screening.layout
+    screening.notices += layout.notices
+    if not layout.units:
         return
-    if project.acres:
+    stated, total = project.acres or 0, amount(layout.acres, "acre")
+    if stated and (layout.acres > stated or (layout.site and stated > layout.acres)):
+        than = "more" if layout.acres > stated else "less"
         screening.notices.append(
-            f"The units add up to {amount(project.total_acres or 0, 'acre')}, which is more than "
-            f"the {amount(project.acres, 'acre')} stated. The larger figure was tested."
+            f"The units add up to {total}, which is {than} than the {amount(stated, 'acre')} "
+            "stated. The larger figure was tested."
         )
-    screening.project = project.model_copy(update={"acres": project.total_acres})
+    cut = harvest_acres(project, layout)
+    if cut and project.harvest_acres and cut > project.harvest_acres:
+        screening.notices.append(
+            f"The units to be cut add up to {amount(cut, 'acre')}, which is more than the "
+            f"{amount(project.harvest_acres, 'acre')} of harvest stated. The larger was tested."
+        )
+    screening.is_measured = layout.site is not None and layout.acres > stated
+    sizes = {"acres": max(stated, layout.acres) or None, "harvest_acres": cut}
+    screening.project = project.model_copy(update=sizes)
 
 
 def _settle_acres(screening: Screening, site: Site) -> None:

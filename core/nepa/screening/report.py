@@ -12,6 +12,7 @@ from ..resources import BACKGROUND, HABITAT, ROADLESS, WILDERNESS
 from ..site import drawing, layer_title
 from ..tables import Route, Rule, Step, process, vocabulary
 from .alerts import alerts
+from .breakdown import add_breakdown
 from .exclusions import Verdict
 from .headline import headline, work_in_words
 from .next_steps import AVOIDED, next_steps, trim
@@ -33,6 +34,7 @@ def report(screening: Screening, library: Library) -> Finding:
     finding.suggested_actions = next_steps(screening)
     finding.steps += _steps(screening)
     finding.result |= _result(screening)
+    add_breakdown(finding, screening)
     finding.detail = "\n".join(f"- {line}" for line in _advice(screening))
     if screening.pathway is None:
         finding.outcome, finding.result["missing"] = "needs_input", screening.missing
@@ -243,6 +245,8 @@ def _steps(screening: Screening) -> list[str]:
     steps = []
     if screening.site and screening.is_measured:
         steps.append(f"Measured {screening.site.name}: {amount(screening.site.acres, 'acre')}.")
+    if screening.units and (cut := screening.project.harvest_acres):
+        steps.append(f"Tested {amount(cut, 'acre')} against each limit on harvest.")
     if context := screening.context:
         given = "; ".join(f"{name.lower()} {value}" for name, value in context.items())
         steps.append(f"Noted upstream context, which does not change the limits: {given}.")

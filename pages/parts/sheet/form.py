@@ -15,6 +15,8 @@ from core.agent.tools.zoning.inquiry import Inquiry
 from core.agent.tools.zoning.notes import ProposalNotes
 from core.briefing import ToolCall
 from core.errors import InputError
+from core.nepa.units.changing import unit_names
+from core.nepa.units.layout import has_mapped_units, in_brief
 from core.sheet import Change, Edit, facts_of
 
 from .. import services
@@ -22,7 +24,7 @@ from ..chat_state import ChatState
 from ..markup import label, show, tag
 from ..screening import upload_form
 from .fields import field_input
-from .layout import QUESTIONS, ROWS, USUAL_IN_A_ROW, groups_of
+from .layout import MOST_ROWS, QUESTIONS, ROWS, USUAL_IN_A_ROW, groups_of
 
 AS_BEFORE = "The last question again"
 COLUMNS = 3
@@ -109,7 +111,8 @@ class _Form:
         ]
         held = max((int(place.partition(".")[0]) + 1 for place in places), default=0)
         count_key = f"{self.key}_{rows}_count"
-        for place in range(st.session_state.setdefault(count_key, max(held, rows == "uses"))):
+        count = st.session_state.setdefault(count_key, max(held, rows == "uses"))
+        for place in [*self._held_places(rows, held), *range(held, count)]:
             paths = [f"{rows}.{place}.{name}" for name in sorted(names, key="could_be".__eq__)]
             with st.container(border=True):
                 usual = [p for at, p in enumerate(paths) if at < USUAL_IN_A_ROW or p in self.held]
@@ -120,6 +123,10 @@ class _Form:
             stated = {path.rpartition(".")[2]: v for path, v in entered.items() if v is not None}
             if place >= held:
                 self.changes += [Change(op="add", field=rows, value=stated)] if stated else []
+            elif (
+                not stated and f"{rows}.{place}.geometry" in self.held and paths[0] not in self.held
+            ):
+                self._note_changes(entered)  # an outline is a unit, though the form cannot show it
             elif not stated or (paths[0] in self.held and "use" in names and "use" not in stated):
                 self.removals.append(Change(op="remove", field=f"{rows}.{place}"))
             else:
@@ -132,6 +139,15 @@ class _Form:
             on_click=lambda: st.session_state.update({count_key: st.session_state[count_key] + 1}),
             icon=":material/add:",
             size="small",
+        )
+
+    def _held_places(self, rows: str, held: int) -> Sequence[int]:
+        if held <= MOST_ROWS:
+            return range(held)
+        names = {at: str(self.held.get(f"{rows}.{at}.name", at + 1)) for at in range(held)}
+        title = f"Which of the {held} to change"
+        return sorted(
+            st.multiselect(title, names, format_func=names.__getitem__, key=f"{self.key}_{rows}")
         )
 
     def _inputs(self, paths: Sequence[str]) -> dict[str, Any]:
@@ -166,7 +182,10 @@ def _current(chat: ChatState) -> tuple[Notes[Any], dict[str, Any]]:
         show(tag("p", place, style="quiet"))
         return notes, dict.fromkeys(open_questions(Inquiry(context, notes)))
     project = ProjectNotes.of(chat.conversation)
-    site = project.site(chat.feature)
+    site = project.screened_site(project.site(chat.feature), chat.atlas)
+    if has_mapped_units(project.project):
+        show(tag("p", f"Site: {in_brief(unit_names(project.project))}.", style="quiet"))
+        return project, {}
     place = f"Site: {site.name}." if site else "No site is selected, so no map will be checked."
     if site and site.is_footprint:
         place += f" Leave the area empty to use its {site.acres:,.1f} measured acres."

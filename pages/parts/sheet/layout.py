@@ -24,6 +24,7 @@ ROWS = {
     "fences": "fence",
     "units": "unit",
 }
+MOST_ROWS = 12  # drawn at once; a project may have hundreds of units
 USUAL_IN_A_ROW = 6  # the rest of a row's facts are folded away
 QUESTIONS: dict[Domain, dict[str, ToolCall]] = {
     "zoning": {
@@ -74,7 +75,7 @@ def groups_of(domain: Domain) -> list[Group]:
     return [
         Group("Work", ("proposed_actions", "other_work", *known.numbers)),
         Group("Conditions", ("confirmed", *known.flags)),
-        Group("Units", ("units",)),
-        Group("Findings", ("circumstances",)),
+        Group("Units", ("stream_buffer_feet", "units")),
+        Group("Findings", ("circumstances", "circumstance_notes")),
         Group("Name and dates", ("name", "events"), NOT_APPLIED),
     ]

@@ -16,6 +16,7 @@ from ....nepa import closures
 from ....nepa.phrasing import amount, capital, listed
 from ....nepa.project import (
     Actions,
+    Amount,
     Circumstance,
     Eligibilities,
     Facts,
@@ -39,25 +40,28 @@ from ....nepa.site import (
     trimmed,
 )
 from ....nepa.tables import vocabulary
+from ....nepa.units.buffers import STREAMS
+from ....nepa.units.layout import has_mapped_units, lay_out
 from ....sheet import Change
 from ...notes import Revision
 from ...tool import Context, tool
-from .notes import ACREAGE, ProjectNotes
+from .notes import ProjectNotes
 from .screening import (
     after_new_outline,
     go_to,
     kept,
+    left_out,
     nothing_to_trim,
+    offer_to_add,
     screened,
     what_work,
+    which_site,
     with_alerts,
     with_usual_work,
 )
+from .trimming import CUT_OUT, trim_streams, trim_units
+from .units import add_units, remove_unit
 
-CUT_OUT = (
-    "The ground cut out must leave the project, not wait for a later phase. Work beside a "
-    "resource can still affect it."
-)
 NO_SITE = "Which site? Click a fire, sector or unit, name one, or draw or upload a boundary."
 
 
@@ -105,6 +109,8 @@ def screen_project(context: Context, arguments: Work) -> Finding:
     notes = ProjectNotes.of(context.conversation)
     given = parse_project(arguments.project_json) if arguments.project_json else None
     location = given.location if given else Location(sectors=arguments.sites)
+    if (given or arguments.start_over) and notes.is_lasting:
+        notes.begin(context, Project())  # so that the new project is free to take its own site
     try:
         site, unknown = go_to(location, notes, context), None
     except UnknownPlaceError as error:
@@ -118,6 +124,10 @@ def screen_project(context: Context, arguments: Work) -> Finding:
         notes.begin(
             replace(context, editor="form") if context.editor == "reader" else context, whole
         )
+        if has_mapped_units(whole) and not unknown:
+            notes.drop_outline()
+            context.conversation.feature_id = notes.place if notes.kind == "fire" else None
+            site = notes.site(context.feature)
     notes.take(context, _changes(arguments))
     if unknown:
         return kept(which_site(str(unknown), notes, context), notes, context)
@@ -128,11 +138,6 @@ def screening_request(project: Project) -> tuple[str, ToolCall]:
     """A project handed over whole, as the message and the call that make it a turn."""
     arguments = {"project_json": project.model_dump_json(exclude_defaults=True)}
     return "Screen this project.", ToolCall(name="screen_project", arguments=arguments)
-
-
-def which_site(question: str, notes: ProjectNotes, context: Context) -> Finding:
-    asking = Finding.asking(question, "location")
-    return with_alerts(asking, notes.site(context.feature), notes, context)
 
 
 def _changes(arguments: Work) -> list[Change]:
@@ -158,11 +163,18 @@ def set_boundary(context: Context, arguments: Boundary) -> Finding:
     and compares it with the previous screening."""
     site = boundary_site(arguments.geometry, arguments.name)
     notes, conversation = ProjectNotes.of(context.conversation), context.conversation
-    earlier = notes.site(context.feature)
+    if has_mapped_units(notes.project):
+        notes.outline_with(site, conversation.feature_id)
+        notes.keep(conversation)
+        finding = overlaps_report(screen(Project(), site, context.atlas), context.library)
+        finding.suggested_actions, finding.notices = [], finding.notices + arguments.notes
+        offer_to_add(finding, site, notes)
+        return finding
+    earlier = notes.screened_site(notes.site(context.feature), context.atlas)
     if earlier and earlier.kind != "fire":
         notes.forget(set(STATED_AS.values()))
     stated = notes.project.acres if site.acres else None
-    notes.forget(ACREAGE if site.acres else set())
+    notes.forget(notes.acreage if site.acres else set())
     if not (context.feature and context.feature.layer == "fires"):
         conversation.feature_id = None
     notes.outline_with(site, conversation.feature_id)
@@ -188,11 +200,20 @@ def check_overlaps(context: Context, arguments: Enquiry) -> Finding:
         site = go_to(Location(sectors=arguments.sites), notes, context)
     except UnknownPlaceError as error:
         return which_site(str(error), notes, context)
-    if site is None:
+    is_of_units = has_mapped_units(notes.project) and not (arguments.sites or left_out(site, notes))
+    if site is None and not is_of_units:
         return which_site(NO_SITE, notes, context)
     notes.keep(context.conversation)
     asked = [_layer_named(name, context) for name in arguments.layers]
-    finding = overlaps_report(screen(Project(), site, context.atlas), context.library, asked)
+    ground = {"units": notes.project.units, "stream_buffer_feet": notes.project.stream_buffer_feet}
+    screening = screen(
+        Project().model_copy(update=ground if is_of_units else {}), site, context.atlas
+    )
+    finding = overlaps_report(screening, context.library, asked)
+    if notes.is_lasting and not is_of_units and (left_out(site, notes) or notes.is_laid_out):
+        finding.suggested_actions = []  # a trim would be of the project, not of this site
+        offer_to_add(finding, site, notes)
+        return finding
     return with_alerts(finding, site, notes, context) if notes.last else finding
 
 
@@ -216,7 +237,8 @@ def find_fire(context: Context, arguments: Named) -> Finding:
         finding.facts = _attributes(feature)
         finding.result["feature_id"] = feature.id
         finding.steps.insert(0, f"Found and selected {feature.id}.")
-        finding.suggested_actions += what_work().suggested_actions
+        if not ProjectNotes.of(context.conversation).is_lasting:
+            finding.suggested_actions += what_work().suggested_actions
     return finding
 
 
@@ -231,7 +253,10 @@ def _attributes(feature: Feature) -> list[Fact]:
 class Avoidance(Place):
     avoid: str = Field(
         max_length=200,
-        description="A layer, such as critical_habitat, wilderness, roadless_areas or wetlands.",
+        description="A layer, such as critical_habitat, wilderness, roadless_areas or streams.",
+    )
+    buffer_feet: Amount | None = Field(
+        default=None, description="For streams: the width on each side, only if the user gave it."
     )
 
 
@@ -244,17 +269,22 @@ def trim_boundary(context: Context, arguments: Avoidance) -> Finding:
         site = go_to(Location(sectors=arguments.sites), notes, context)
     except UnknownPlaceError as error:
         return which_site(str(error), notes, context)
+    site = lay_out(notes.project, context.atlas).site or notes.screened_site(site, context.atlas)
     if site is None or not site.is_footprint:
         question = "Only a sector, unit or boundary can be trimmed. Click one, or draw it."
         return which_site(question, notes, context)
+    if layer == STREAMS:
+        return trim_streams(site, arguments.buffer_feet, notes, context)
     met = Survey(survey(site, context.atlas))
     if not met.hits(layer):
         return nothing_to_trim(site, layer, notes, context)
+    if has_mapped_units(notes.project):
+        return trim_units(site, layer, notes, context)
     smaller = trimmed(site, met.crossings, layer)
     notes.last = snapshot(with_usual_work(site, notes, context))
     notes.forget({STATED_AS[layer]} if layer in (WILDERNESS, ROADLESS) else set())
     if site.kind == "boundary" or (notes.project.acres or 0) > smaller.acres:
-        notes.forget(ACREAGE)
+        notes.forget(notes.acreage)
     notes.outline_with(smaller, context.conversation.feature_id)
     finding = after_new_outline(smaller, notes, context)
     removed = amount(round(site.acres - smaller.acres, 1), "acre")
@@ -266,7 +296,7 @@ def trim_boundary(context: Context, arguments: Avoidance) -> Finding:
             0, f"The cut follows the map of {layer_title(layer).lower()}. {caveat}"
         )
     finding.attachments.append(_as_download(smaller))
-    if site.feature:
+    if site.feature and not notes.is_lasting:
         back = button("untrim", "Back to the whole site", "screen_project", sites=[site.feature.id])
         finding.suggested_actions.append(back)
     return finding
@@ -326,8 +356,12 @@ def edit_sheet(context: Context, arguments: Revision) -> Finding:
     try:
         notes.site(context.feature)
         for change in (each for each in arguments.changes if each.field == "site"):
+            if has_mapped_units(notes.project):
+                raise InputError("The site is the project's units. Add or remove one to change it.")
             context.conversation.feature_id, notes.outline = None, None
             go_to(Location(sectors=[str(change.value)] if change.value else []), notes, context)
+            if notes.is_lasting:
+                notes.relocate(context.feature)
     except UnknownPlaceError as error:
         return which_site(str(error), notes, context)
     rest = [change for change in arguments.changes if change.field != "site"]
@@ -338,6 +372,8 @@ def edit_sheet(context: Context, arguments: Revision) -> Finding:
 TOOLS = (
     screen_project,
     set_boundary,
+    add_units,
+    remove_unit,
     check_overlaps,
     find_fire,
     trim_boundary,

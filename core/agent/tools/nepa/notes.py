@@ -1,23 +1,17 @@
 """The project under discussion, and the sites that it has been tried on."""
 
-import json
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from typing import Any
 
-import shapely
-from pydantic import BaseModel, Field
-from shapely.geometry import shape
+from pydantic import BaseModel
 
-from ....briefing import ToolCall
+from ....geo.atlas import Atlas
 from ....geo.feature import Feature
-from ....nepa.phrasing import capital
-from ....nepa.project import OTHER, ROADS, Project
-from ....nepa.screening.comparison import Snapshot
+from ....nepa.project import Project
 from ....nepa.site import Site, site_of
-from ....nepa.slots import circumstance_slot, slots
 from ....nepa.tables import SiteKind, vocabulary
-from ....sheet import Edit, Origin, Sheet, Slot, Version, slot_name
-from ...notes import Notes
+from ....nepa.units.layout import has_mapped_units
+from ....nepa.units.sources import as_geojson
+from ....sheet import Change
 from ...tool import Context
 
 OUTLINE = "outline"
@@ -31,6 +25,7 @@ TRAVELS = {
     "even_aged",
     "type_conversion",
     "hfra",
+    "stream_buffer_feet",
 }
 MOST_VISITED = 20
 
@@ -43,95 +38,76 @@ class Outline(BaseModel):
     geometry: dict[str, Any]
     properties: dict[str, Any] = {}
     over: str | None = None  # the selection at the time; any other was made later, and wins
-
-
-class Visit(Version[Project]):
-    """The project as it stood on a feature of the map."""
-
-    feature_id: str
-
-
-class ProjectNotes(Notes[Project]):
-    KEY: ClassVar[str] = "screening"
-
-    sheet: Sheet[Project] = Sheet[Project](plan=Project())
-    visited: list[Visit] = Field(default=[])  # the sites before this one, oldest first
-    outline: Outline | None = None
-    place: str | None = None  # the feature's id, or OUTLINE, that the project's facts describe
-    kind: SiteKind | None = None
-    last: Snapshot = Field(default={})
-    draft: str | None = None  # asked for before there was enough to write it
-
-    @staticmethod
-    def slots() -> Mapping[str, Slot]:
-        return slots()
-
-    @classmethod
-    def slot(cls, path: str) -> Slot:
-        """A project from a file may name a resource of its own."""
-        resource = capital(path.partition(".")[2].replace("_", " "))
-        return slots().get(slot_name(path)) or circumstance_slot(resource)
-
-    @classmethod
-    def upgraded(cls, stored: dict[str, Any]) -> dict[str, Any]:
-        kept = {k: v for k, v in stored.items() if k not in ("format", "project", "tested_acres")}
-        return kept | {"sheet": {"plan": stored.get("project", {})}}
+    feature_ids: tuple[str, ...] = ()  # of those joined
 
     @property
-    def project(self) -> Project:
-        return self.sheet.plan
+    def take_units(self, context: Context, project: Project) -> None:
+        """Takes the units and acres of a changed copy of the project, as one step to undo."""
+        facts, sheet = project.model_dump(mode="json", include=ACREAGE), self.sheet
+        origins = [
+            (
+                unit,
+                {
+                    p.split(".", 2)[2]: o
+                    for p, o in sheet.origins.items()
+                    if p.startswith(f"units.{at}.")
+                },
+            )
+            for at, unit in enumerate(self.project.units)
+        ]
+        self.take(context, [Change(field=name, value=value) for name, value in facts.items()])
+        # A unit that was read from words is as doubtful as it was, wherever it now is in the list.
+        for unit, its in origins:
+            if unit in project.units:
+                at = project.units.index(unit)
+                sheet.origins |= {f"units.{at}.{name}": origin for name, origin in its.items()}
 
-    @property
-    def usual_question(self) -> ToolCall:
-        return ToolCall(name="screen_project")
-
-    def apply(self, edits: Sequence[Edit]) -> None:
-        """Makes the edits, with those that must follow for the project to hold together."""
-        before, changed = self.project, {edit.field for edit in edits}
-        if "acres" in changed:
-            edits = [
-                *(
-                    Edit(op="remove", field=name)
-                    for name in sorted(ACREAGE - changed)
-                    if not any(f.startswith(name) for f in changed)
-                ),
-                *edits,
-            ]
-        self.sheet.apply(edits)
-        after, following = self.project, []
-        for fact, action in ROADS.items():
-            has_none = getattr(after, fact) == 0 and action in after.proposed_actions
-            if has_none and fact not in changed and action not in before.proposed_actions:
-                following.append(Edit(op="remove", field=fact))  # the earlier "no road" is gone
-            elif has_none and fact in changed and after.proposed_actions != [action]:
-                following.append(Edit(op="remove", field="proposed_actions", value=action))
-        if OTHER in after.proposed_actions and before.other_work and not after.other_work:
-            following.append(Edit(op="remove", field="proposed_actions", value=OTHER))
-        if OTHER in before.proposed_actions and OTHER not in after.proposed_actions:
-            following += [] if "other_work" in changed else [Edit(op="remove", field="other_work")]
-        origin = self.sheet.origin_of("proposed_actions")
-        self.sheet.apply(
-            [e.model_copy(update={"origin": origin}) for e in following], undoable=False
-        )
-
-    def begin(self, context: Context, project: Project) -> None:
-        """Puts a whole project in place of this one, as one step to undo."""
-        origin = Origin(source="form" if context.editor == "form" else "message")
-        facts = project.model_dump(mode="json")
-        self.sheet.apply([Edit(field=k, value=v, origin=origin) for k, v in facts.items()])
-        self.last, self.draft, self.doubt = {}, None, 1.0
+    def pointed_at(self, selected: Feature | None) -> Site | None:
+        """The selected feature or the boundary, whichever came last."""
+        if self.outline and self.outline.over == (selected.id if selected else None):
+            return self.outline.site
+        return site_of([selected]) if selected else None
 
     def site(self, selected: Feature | None) -> Site | None:
-        """The selected feature or the boundary, whichever came last."""
-        outline = self.outline
-        if outline and outline.over == (selected.id if selected else None):
-            geometry = shape(outline.geometry)
-            return Site(outline.name, outline.kind, geometry, properties=outline.properties)
+        """What is pointed at. The project moves there, unless it is a lasting one."""
+        if self.outline and self.outline.over == (selected.id if selected else None):
+            return self.outline.site
         return self.move_to(selected)
+
+    def own_site(self, atlas: Atlas) -> Site | None:
+        """The site that the project's facts describe, whatever has been selected since."""
+        if self.place == OUTLINE:
+            return self.outline.site if self.outline else None
+        feature = atlas.feature(self.place) if self.place else None
+        return site_of([feature]) if feature else None
+
+    def screened_site(self, pointed: Site | None, atlas: Atlas) -> Site | None:
+        """The site to screen. Mapped units take its place in turn, within `screen`."""
+        return self.own_site(atlas) if self.is_lasting else pointed
+
+    def stays_from(self, site: Site | None) -> bool:
+        """Whether going to the site only selects it. A lasting project may still take its first."""
+        if not self.is_lasting or has_mapped_units(self.project):
+            return self.is_lasting
+        if site is None or self.kind not in (None, "fire"):
+            return True
+        return self.kind == "fire" if site.kind == "fire" else bool(self.project.total_acres)
+
+    def relocate(self, feature: Feature | None) -> None:
+        """Puts the project on a site with all its facts."""
+        self.outline, self.place = None, feature.id if feature else None
+        self.kind = site_of([feature]).kind if feature else None
+
+    def drop_outline(self) -> None:
+        if self.place == OUTLINE:
+            self.place, self.kind = None, None
+        self.outline = None
 
     def move_to(self, feature: Feature | None) -> Site | None:
         """One unit's acres and roads say nothing of the next unit's."""
         site = site_of([feature]) if feature else None
+        if self.stays_from(site):
+            return site
         place, kind = (feature.id, site.kind) if feature and site else (None, None)
         if place != self.place:
             self._leave()
@@ -148,18 +124,24 @@ class ProjectNotes(Notes[Project]):
     def return_to(self, visit: Visit, feature: Feature) -> None:
         """Goes back to a site, and to the project as it stood there."""
         self.move_to(feature)
+        if self.is_lasting:
+            return
         self.sheet.plan, self.sheet.origins = visit.plan, visit.origins
 
     def outline_with(self, site: Site, over: str | None) -> None:
         self._leave()
-        geometry = json.loads(shapely.to_geojson(site.geometry))
         self.outline = Outline(
-            name=site.name, kind=site.kind, geometry=geometry, properties=site.properties, over=over
+            name=site.name,
+            kind=site.kind,
+            geometry=as_geojson(site.geometry),
+            properties=site.properties,
+            over=over,
+            feature_ids=site.feature_ids,
         )
         self.place, self.kind = OUTLINE, site.kind
 
     def _leave(self) -> None:
-        if self.place not in (None, OUTLINE) and self.project.actions:
+        if self.place not in (None, OUTLINE) and self.project.actions and not self.is_lasting:
             self.visited[1:-MOST_VISITED] = []
             sheet = self.sheet
             self.visited.append(

@@ -15,10 +15,13 @@ from ....nepa.site import (
     Site,
     layer_title,
     locate,
+    site_of,
 )
+from ....nepa.units.changing import place_of
+from ....nepa.units.layout import has_mapped_units
 from ....sheet import Edit, Origin, facts_of
 from ...tool import Context
-from .notes import ACREAGE, ProjectNotes, usual_work
+from .notes import ProjectNotes, usual_work
 
 SCREEN = ToolCall(name="screen_project")
 NOT_READ_BACK = (
@@ -33,6 +36,7 @@ NOT_READ_BACK = (
     "circumstance_notes",
     "plan_findings",
 )
+MOST_UNITS_READ_BACK = 3  # more are left to the table of units
 COMMON_WORK = ("salvage_logging", "hazard_tree_removal", "reforestation", "trail_repair")
 
 
@@ -41,7 +45,9 @@ def go_to(location: Location, notes: ProjectNotes, context: Context) -> Site | N
         return notes.site(context.feature)
     site, fire = locate(location, context.atlas)
     if site and not site.feature:
-        notes.forget(ACREAGE if notes.kind not in (None, "fire") else set())
+        if notes.stays_from(site):
+            return site
+        notes.forget(notes.acreage if notes.kind not in (None, "fire") else set())
         context.conversation.feature_id = fire.id if fire else None
         notes.outline_with(site, context.conversation.feature_id)
         return site
@@ -53,6 +59,7 @@ def go_to(location: Location, notes: ProjectNotes, context: Context) -> Site | N
 def _screen(site: Site | None, notes: ProjectNotes, context: Context) -> Screening:
     fire_id = notes.project.location.fire_id
     fire = context.atlas.feature(fire_id) if fire_id else None
+    site = notes.screened_site(site, context.atlas)
     screening = screen(notes.project, site, context.atlas, fire=fire)
     if fire_id and not fire:
         screening.notices.append(f"No fire on the map has the id “{fire_id}”.")
@@ -61,7 +68,7 @@ def _screen(site: Site | None, notes: ProjectNotes, context: Context) -> Screeni
 
 def with_usual_work(site: Site | None, notes: ProjectNotes, context: Context) -> Screening:
     named = notes.project.has_work or notes.project.other_work
-    assumed = [] if named else usual_work(site)
+    assumed = [] if named else _usual_work(site, notes, context)
     if assumed:
         edit = Edit(field="proposed_actions", value=[*assumed], origin=Origin(source="assumed"))
         notes.sheet.apply([edit], undoable=False)
@@ -69,6 +76,45 @@ def with_usual_work(site: Site | None, notes: ProjectNotes, context: Context) ->
     if assumed:
         screening.assumptions.insert(0, f"The work is {work_named(assumed)}")
     return screening
+
+
+def _usual_work(site: Site | None, notes: ProjectNotes, context: Context) -> list[str]:
+    """Of several units, only work that is usual for every one."""
+    if not has_mapped_units(notes.project):
+        return usual_work(notes.screened_site(site, context.atlas))
+    features = [
+        context.atlas.feature(u.feature) if u.feature else None for u in notes.project.units
+    ]
+    first, *rest = (usual_work(site_of([each])) if each else [] for each in features)
+    return first if all(work == first for work in rest) else []
+
+
+def left_out(site: Site | None, notes: ProjectNotes) -> bool:
+    """Whether the site that is pointed at is ground which a lasting project does not include."""
+    if site is None or site.kind == "fire" or not notes.is_lasting:
+        return False
+    ids = [site.feature.id] if site.feature else site.feature_ids
+    if has_mapped_units(notes.project):
+        return not ids or any(place_of(notes.project, each) is None for each in ids)
+    if site.feature:
+        return site.feature.id != notes.place
+    return notes.outline is None or not notes.outline.site.geometry.equals(site.geometry)
+
+
+def offer_to_add(finding: Finding, site: Site | None, notes: ProjectNotes) -> None:
+    if site and left_out(site, notes):
+        finding.notices.insert(
+            0, f"{capital(site.name)} is not in the project, which is unchanged."
+        )
+        ids = [site.feature.id] if site.feature else list(site.feature_ids)
+        if site.is_footprint:
+            offer = button("add_units", "Add to the project", "add_units", features=ids)
+            finding.suggested_actions.insert(0, offer)
+
+
+def which_site(question: str, notes: ProjectNotes, context: Context) -> Finding:
+    asking = Finding.asking(question, "location")
+    return with_alerts(asking, notes.site(context.feature), notes, context)
 
 
 def screened(
@@ -83,6 +129,7 @@ def screened(
     if focus and screening.pathway and (lead := lead_for(focus, screening)):
         finding.summary, finding.detail = lead, f"{finding.summary}\n\n{finding.detail}"
         finding.related = badges(finding)
+    offer_to_add(finding, site, notes)
     return kept(finding, notes, context, screening)
 
 
@@ -90,7 +137,9 @@ def with_alerts(
     finding: Finding, site: Site | None, notes: ProjectNotes, context: Context
 ) -> Finding:
     """Give another kind of answer the site's overlaps, and the alerts that still stand."""
-    screening = screen(notes.project if notes.last else Project(), site, context.atlas)
+    is_of_project = notes.last and not left_out(site, notes)
+    site = notes.screened_site(site, context.atlas) if is_of_project else site
+    screening = screen(notes.project if is_of_project else Project(), site, context.atlas)
     finding.result["overlaps"] = [each.model_dump() for each in screening.survey.overlaps]
     finding.related = alerts(screening, context.library)
     return finding
@@ -140,12 +189,28 @@ def kept(
         paths = [
             p
             for p in held
-            if not p.startswith(NOT_READ_BACK) and not p.endswith(("feature", "geometry"))
+            if not p.startswith(NOT_READ_BACK)
+            and not p.endswith(("feature", "geometry"))
+            and not _is_left_to_the_table(p, notes)
         ]
+        if (
+            len(screening.units) > MOST_UNITS_READ_BACK
+            and "acres" not in held
+            and not screening.is_measured
+        ):
+            mapped.append(notes.fact("acres", screening.project.acres, "form"))
         notes.read_back(finding, sorted(paths, key=lambda path: path != "proposed_actions"), mapped)
     notes.note(question, finding, context.conversation)
     notes.keep(context.conversation)
     return finding
+
+
+def _is_left_to_the_table(path: str, notes: ProjectNotes) -> bool:
+    """Facts of units would fill the strip, so only a few are read back, and any in doubt."""
+    if not path.startswith("units.") or not notes.sheet.origin_of(path).is_sure(notes.slot(path)):
+        return False
+    is_in_the_site = path.endswith(".name") and has_mapped_units(notes.project)
+    return is_in_the_site or len(notes.project.units) > MOST_UNITS_READ_BACK
 
 
 def what_work(unrecognised: Sequence[str] = ()) -> Finding:
