@@ -76,6 +76,9 @@ def slots() -> Mapping[str, Slot]:
         },
         "circumstances.other": circumstance_slot("Other resources"),
         **{f"events.{name}": Slot(label, "date") for name, label in EVENTS.items()},
+        "events.document": Slot(
+            "Dates are for", "choice", choices={"EA": "An EA", "EIS": "An EIS"}
+        ),
         "events.objections_filed": Slot("Objections were filed", "flag"),
     }
 

@@ -15,10 +15,12 @@ from tests.bench import (
     addresses,
     browser,
     conversations,
+    dates,
     engine,
     plain_search,
     proposals,
     review,
+    units,
 )
 
 PACK = PROJECT_ROOT.parent / "shared"
@@ -62,8 +64,19 @@ def parts(loaded, empty):
         "questions": lambda: questions(loaded, empty),
         "reading": lambda: reading(loaded),
         "proposals": lambda: {
-            os.path.relpath(path, PROJECT_ROOT): proposals.measure(Agent(loaded), proposals.read_proposals(path))
-            for path in (OWN_CASES / "proposals" / "blind.jsonl", PACK / "cases" / "proposals.jsonl")
+            os.path.relpath(path, PROJECT_ROOT): proposals.measure(
+                Agent(loaded), proposals.read_proposals(path)
+            )
+            for path in (
+                OWN_CASES / "proposals" / "blind.jsonl",
+                PACK / "cases" / "proposals.jsonl",
+            )
+        },
+        "dates": lambda: {
+            os.path.relpath(path, PROJECT_ROOT): dates.measure(
+                Agent(loaded), dates.read_cases(path)
+            )
+            for path in (OWN_CASES / "dates" / "blind.jsonl", PACK / "cases" / "dates.jsonl")
         },
         "plain-search": lambda: {
             cases[0]["domain"]: plain_search.measure(PACK, cases, loaded.settings)
@@ -74,6 +87,7 @@ def parts(loaded, empty):
             os.path.relpath(folder, PROJECT_ROOT): review.accuracy(loaded, folder)
             for folder in drafts
         },
+        "units": lambda: units.measure(Agent(loaded)),
         "review-speed": lambda: review.speed(loaded),
     }
 

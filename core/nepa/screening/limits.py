@@ -57,6 +57,8 @@ def _use(verdict: Verdict, limit: Limit, screening: Screening) -> LimitUse:
     figures = [project_figure(screening.project, fact, verdict.category) for fact in limit.facts]
     excess = next((each for each in verdict.excesses if each.limit == limit), None)
     total = None if None in figures else round(sum(filter(None, figures)), 6)
+    # The map's date of the fire may fail a time limit that the months stated would meet.
+    is_open = total is None or ("months_since_fire" in limit.facts and verdict.status == "fails")
     return LimitUse(
         verdict.category,
         limit_subject(limit),
@@ -64,7 +66,7 @@ def _use(verdict: Verdict, limit: Limit, screening: Screening) -> LimitUse:
         limit.edge,
         is_inclusive=limit.most is not None,
         value=excess.value if excess else total,
-        status="fail" if excess else "unknown" if total is None else "pass",
+        status="fail" if excess else "unknown" if is_open else "pass",
     )
 
 

@@ -45,6 +45,7 @@ from ....nepa.units.layout import has_mapped_units, lay_out
 from ....sheet import Change
 from ...notes import Revision
 from ...tool import Context, tool
+from .dates import project_calendar
 from .notes import ProjectNotes
 from .screening import (
     after_new_outline,
@@ -378,6 +379,7 @@ TOOLS = (
     find_fire,
     trim_boundary,
     draft_document,
+    project_calendar,
     closure_authority,
     edit_sheet,
 )
