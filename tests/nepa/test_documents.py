@@ -12,7 +12,6 @@ from core.nepa.documents.kinds import document_kinds
 from core.nepa.project import Office, Project
 from core.nepa.screening.next_steps import DRAFTS
 from core.nepa.screening.pathway import screen
-from core.nepa.site import site_of
 from core.nepa.tables import process
 
 WHOLE = {
@@ -21,7 +20,10 @@ WHOLE = {
     "proposed_actions": ["salvage_logging"],
     "temporary_road_miles": 0.4,
     "hfra": False,
-    "units": [{"name": "12", "acres": 110}, {"name": "FR 19", "miles": 2, "width_feet": 300}],
+    "units": [
+        {"name": "12", "feature": "SU-2", "acres": 110},
+        {"name": "FR 19", "miles": 2, "width_feet": 300},
+    ],
     "design_features": ["No hauling in wet weather"],
     "office": {name: f"<{name}>" for name in Office.model_fields},
     "circumstances": {each.id: "absent" for each in process().resources}
@@ -50,7 +52,7 @@ PUBLIC = ("scoping_letter", "comment_legal_notice", "objection_legal_notice")
 @pytest.fixture
 def screened(fresh):
     atlas = fresh.atlas("nepa")
-    return lambda facts: screen(Project(**WHOLE | facts), site_of([atlas.feature("NW-4")]), atlas)
+    return lambda facts: screen(Project(**WHOLE | facts), None, atlas)
 
 
 @pytest.fixture

@@ -14,7 +14,12 @@ EARLIER_TURNS = 8
 MAX_ITEMS = 40
 MAX_TEXT = 3_000
 MAX_CONTEXT_TEXT = 300
-UNSENT = {*SHAPES, "earlier", "origins"}  # outlines, and the sheet's own bookkeeping
+UNSENT = {
+    *SHAPES,
+    "earlier",
+    "earlier_outlines",
+    "origins",
+}  # outlines, and the sheet's own bookkeeping
 
 _TEXT = {"type": "string"}
 ENDINGS = {

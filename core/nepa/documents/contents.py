@@ -10,15 +10,17 @@ from ..calendar.schedule import DECISION, schedule_of
 from ..forest_plan.notices import conflict_notice, inconsistent
 from ..forest_plan.plans import components, of_the_forest
 from ..forest_plan.prohibitions import prohibitions
-from ..phrasing import amount, capital, full_stop, work_named
+from ..phrasing import amount, capital, full_stop, listed, work_named
 from ..project import ROADS, PlanFinding, Project
 from ..resources import HABITAT
 from ..screening import report
 from ..screening.headline import headline, work_in_words
 from ..screening.pathway import Screening
+from ..screening.worksheet import WorksheetRow, worksheet
 from ..site import layer_title
 from ..slots import FINDINGS
 from ..tables import process, vocabulary
+from ..units.layout import MOST_NAMED
 from .kinds import review_of
 
 
@@ -59,7 +61,7 @@ def contents(screening: Screening, library: Library) -> dict[str, Any]:
         "work": work_in_words(screening, project.actions),
         "area": amount(project.acres, "acre") if project.acres else "",
         "roads": _roads(screening),
-        "place": site.name if site else "",
+        "place": _place(screening),
         "centre": _centre(screening),
         "fire": screening.fire.name if screening.fire else project.location.fire_id or "",
         "forest": project.office.forest or survey.names("national_forests"),
@@ -73,7 +75,7 @@ def contents(screening: Screening, library: Library) -> dict[str, Any]:
         "cautions": report.cautions(screening),
         "habitat": survey.hits(HABITAT),
         "habitat_status": _found(screening, HABITAT),
-        "resources": _resources(screening),
+        "resources": {row.resource.id: _resource(row, screening) for row in worksheet(screening)},
         "rules": process().rules,
         "documents": process().documents,
         **_dates(screening),
@@ -121,6 +123,16 @@ def _roads(screening: Screening) -> list[str]:
     ]
 
 
+def _place(screening: Screening) -> str:
+    """A unit's name, such as "12", is no place by itself."""
+    if screening.layout.site:
+        count = len(screening.units)
+        noun = "unit" if count == 1 else "units"
+        names = listed(unit.name for unit in screening.units)
+        return f"the {noun} named {names}" if count <= MOST_NAMED else f"its {count} units"
+    return screening.site.name if screening.site else ""
+
+
 def _centre(screening: Screening) -> str:
     if not screening.site or screening.site.kind == "fire":
         return ""
@@ -128,34 +140,36 @@ def _centre(screening: Screening) -> str:
     return f"latitude {point.y:.3f}, longitude {point.x:.3f}"
 
 
-def _units(screening: Screening) -> list[list[str]]:
+def _units(screening: Screening) -> list[dict[str, str]]:
     rows = []
-    for number, unit in enumerate(screening.project.units, start=1):
-        size = amount(unit.area, "acre") if unit.area else "Not measured"
+    for unit, row in zip(screening.project.units, screening.units, strict=True):
+        size = amount(row.acres, "acre")
         if unit.miles and unit.width_feet:
             size += f" ({amount(unit.miles, 'mile')} by {amount(unit.width_feet, 'foot')})"
-        work = work_in_words(screening, unit.actions or screening.project.main_actions)
-        rows.append([unit.name or unit.feature or str(number), size, capital(work)])
-    return rows
-
-
-def _resources(screening: Screening) -> dict[str, ResourceRow]:
-    """The standing list, then any resource of the project's own."""
-    project, listed = screening.project, {each.id: each for each in process().resources}
-    rows = {}
-    for key in dict.fromkeys([*listed, *project.circumstances, *project.circumstance_notes]):
-        known = listed.get(key)
-        layers = known.layers if known else ()
-        mapped = "; ".join(f"{layer_title(each)}: {_found(screening, each)}" for each in layers)
-        rows[key] = ResourceRow(
-            key,
-            known.name if known else capital(key.replace("_", " ")),
-            mapped or "Not checked",
-            FINDINGS.get(project.circumstances.get(key, ""), ""),
-            project.circumstance_notes.get(key, ""),
-            project.circumstances.get(key) == "absent" and any(map(screening.is_inside, layers)),
+        met = listed(layer_title(layer).lower() for layer in row.survey.flagged())
+        rows.append(
+            {
+                "name": row.name,
+                "size": size,
+                "work": capital(work_in_words(screening, row.actions)),
+                "mapped": capital(met or ("none mapped" if row.geometry else "not checked")),
+            }
         )
     return rows
+
+
+def _resource(row: WorksheetRow, screening: Screening) -> ResourceRow:
+    layers = row.resource.layers
+    mapped = "; ".join(f"{layer_title(each)}: {_found(screening, each)}" for each in layers)
+    is_stated = row.finding == "absent" and any(map(screening.is_stated, layers))
+    return ResourceRow(
+        row.resource.id,
+        row.resource.name,
+        mapped or "Not checked",
+        FINDINGS.get(row.finding or "", ""),
+        row.note,
+        row.is_at_odds or is_stated,
+    )
 
 
 def _found(screening: Screening, layer: str) -> str:

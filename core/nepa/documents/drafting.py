@@ -84,6 +84,7 @@ def write_draft(
         "prose": prose,
         "references": references,
         "misfit": misfit,
+        "is_public": brief.get("is_public", False),
         "notices": [] if brief.get("is_public") else evidence.notices,
     }
     body = _templates().get_template(f"{kind}.md").render(values)
