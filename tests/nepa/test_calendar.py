@@ -140,3 +140,12 @@ def test_the_calendar_file_holds_each_date_and_keeps_the_name_as_text(fresh):
 )
 def test_what_only_looks_like_a_date_is_found(text, first):
     assert unusable_dates(text)[:1] == first
+
+
+def test_a_question_that_gives_a_date_is_answered_with_one(fresh):
+    agent = Agent(fresh)
+    conversation = agent.start("nepa")
+    briefing = agent.ask(
+        conversation, "The objection notice ran November 10, 2026; when does it close?"
+    )
+    assert "December 28, 2026" in briefing.content.summary.split(";")[0]

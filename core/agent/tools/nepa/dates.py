@@ -1,5 +1,6 @@
 """The tool that counts a project's dates."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
@@ -60,7 +61,7 @@ def project_calendar(context: Context, arguments: Dates) -> Finding:
     )
     project = notes.project
     pathway = with_usual_work(site, notes, context).pathway if project.has_work else None
-    first = arguments.asked or [name for name in stated if name in events_of(project)]
+    first: Sequence[str] = arguments.asked or list(stated.keys() & events_of(project))
     finding = calendar_answer(project, pathway, context.library, first)
     assumed = []
     if events_of(project) and not (pathway or project.events.document):
