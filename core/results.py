@@ -65,6 +65,35 @@ class Candidate(TypedDict):
     why: str
 
 
+class UnitResult(TypedDict):
+    name: str
+    acres: float
+    actions: list[str]
+    mapped: bool
+    severity: dict[str, float]
+    overlaps: Rows
+    not_checked: list[str]
+
+
+class LimitResult(TypedDict):
+    category: str
+    citation: str
+    subject: str
+    unit: str
+    limit: float
+    value: float | None
+    status: Literal["pass", "fail", "unknown"]
+
+
+class ResourceResult(TypedDict):
+    resource: str
+    map: Literal["overlap", "clear", "not_checked"]
+    units: list[str]
+    finding: str | None
+    note: str
+    effect: Literal["none", "open", "no_ce", "eis"]
+
+
 class ProjectDate(TypedDict):
     name: DateName
     date: str  # YYYY-MM-DD
@@ -153,6 +182,12 @@ class _OfAScreening(TypedDict, total=False):
     assumptions: list[str]
     proposed_actions: list[str]
     acres: Figure
+    harvest_acres: Figure
+    shared_acres: float
+    units: list[UnitResult]
+    severity: dict[str, float]
+    limits: list[LimitResult]
+    worksheet: list[ResourceResult]
 
 
 class _OfADraft(TypedDict, total=False):

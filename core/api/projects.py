@@ -4,7 +4,8 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Response
 
-from ..store.projects.archive import ZIP_TYPE, file_stem, project_archive
+from ..nepa.units.export import ZIP_TYPE
+from ..store.projects.archive import file_stem, project_archive
 from ..store.projects.record import ProjectSummary
 from ..store.projects.transfer import Export, export_project, import_project
 from .models import ProjectList

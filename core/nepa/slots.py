@@ -30,6 +30,10 @@ OFFICE = {
     "official_title": "Official's title",
     "contact": "Contact",
     "comment_address": "Address for comments",
+    "official_phone": "Official's telephone",
+    "office_hours": "Office hours",
+    "electronic_formats": "Electronic formats accepted",
+    "objection_hours": "Reviewing officer's hours",
     "reviewing_officer": "Reviewing officer",
     "objection_address": "Address for objections",
     "newspaper": "Newspaper of record",
@@ -67,8 +71,13 @@ def slots() -> Mapping[str, Slot]:
         "units.acres": Slot("Unit's area", "number", "acre"),
         "units.miles": Slot("Corridor's length", "number", "mile"),
         "units.width_feet": Slot("Corridor's width", "number", "ft"),
+        "units.feature": Slot("Unit's id on the map", "text"),
         "units.actions": Slot("Unit's work", "choices", choices=work),
         **{f"circumstances.{r.id}": circumstance_slot(r.name) for r in process().resources},
+        **{
+            f"circumstance_notes.{r.id}": Slot(f"Note: {r.name}", "text")
+            for r in process().resources
+        },
         "circumstances.other": circumstance_slot("Other resources"),
         **{f"events.{name}": Slot(label, "date") for name, label in EVENTS.items()},
         "events.document": Slot(

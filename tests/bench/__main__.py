@@ -20,6 +20,7 @@ from tests.bench import (
     plain_search,
     proposals,
     review,
+    units,
 )
 
 PACK = PROJECT_ROOT.parent / "shared"
@@ -86,6 +87,7 @@ def parts(loaded, empty):
             os.path.relpath(folder, PROJECT_ROOT): review.accuracy(loaded, folder)
             for folder in drafts
         },
+        "units": lambda: units.measure(Agent(loaded)),
         "review-speed": lambda: review.speed(loaded),
     }
 

@@ -1,6 +1,9 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+from zipfile import ZipFile
 
+import docx
 import pytest
 from sqlalchemy import func, select
 
@@ -16,6 +19,7 @@ from core.settings import Settings
 from core.sheet import Change, Origin
 from core.store.database import open_database
 from core.store.history import History
+from core.store.projects.archive import project_archive
 from core.store.projects.assessment import assess
 from core.store.projects.linking import (
     check_not_overtaken,
@@ -241,8 +245,8 @@ def test_a_change_made_during_a_turn_is_not_overwritten(create, turn, store, cha
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"sites": ["SU-2"]}, {"start_over": True}, {"project_json": json.dumps(SALE)}],
-    ids=["another unit", "start over", "another project"],
+    [{"start_over": True}, {"project_json": json.dumps(SALE)}],
+    ids=["start over", "another project"],
 )
 def test_a_chat_that_moves_on_leaves_the_project_whole(create, turn, store, arguments):
     project = create(ON_A_UNIT)
@@ -250,6 +254,35 @@ def test_a_chat_that_moves_on_leaves_the_project_whole(create, turn, store, argu
     briefing = turn(conversation, **arguments)
     assert "no longer saved" in briefing.content.notices[0] and not link_of(conversation)
     assert store.open(project.id, "ann").record == project.record
+
+
+def test_looking_at_another_unit_does_not_move_the_project(create, turn, store):
+    project = create(ON_A_UNIT)
+    conversation = conversation_on(project)
+    turn(conversation, sites=["SU-2"])
+    assert store.open(project.id, "ann").record == project.record
+    turn(conversation, "add_units")
+    units = store.open(project.id, "ann").record.plan.units
+    assert [unit.feature for unit in units] == ["SU-1", "SU-2"]
+
+
+def test_the_record_holds_every_part_and_the_planners_own_words(create, store, workspace, review):
+    project = create(ON_A_UNIT | {"events": {"shpo_received": "2026-11-10"}})
+    for kind in ("fanec", "fonsi"):  # The FONSI was edited while the project needed an EA.
+        store.save_document(project.id, "ann", kind, EDIT, 0)
+    store.file_review(project.id, "ann", review)
+    archive = ZipFile(BytesIO(project_archive(project, workspace, store, "ann")))
+    assert {name.partition("/")[0] for name in archive.namelist()} == {
+        *("contents.txt", "project.json", "screening.docx", "screening.json", "calendar.ics"),
+        *("calendar.docx", "worksheet.docx", "forest-plan.docx"),
+        *("documents", "boundaries", "reviews"),
+    }
+    for kind in ("fanec", "fonsi"):
+        word = docx.Document(BytesIO(archive.read(f"documents/{kind}.docx")))
+        assert word.paragraphs[0].text == "Our own words"
+    contents = archive.read("contents.txt").decode()
+    assert "facts have changed" in contents and "no longer suits" in contents
+    assert create(json.loads(archive.read("project.json"))).record == project.record
 
 
 def test_a_chat_goes_on_when_its_project_is_deleted(create, turn, store):

@@ -88,10 +88,10 @@ def kept_in_step(
         is_replaced |= any((event.arguments or {}).get(k) for k in ("project_json", "start_over"))
         if briefing := event.briefing:
             outcome = ""
-            if base and (is_replaced or _has_left(base.record, ProjectRecord.of(conversation))):
+            if base and (is_replaced or not ProjectNotes.of(conversation).project.name):
                 unlink(conversation)
                 outcome = (
-                    f"This chat has moved on to another site or project. “{base.name}” is kept "
+                    f"This chat has moved on to another project. “{base.name}” is kept "
                     "as it was on the Projects page, and this chat is no longer saved to it."
                 )
             elif base:
@@ -120,12 +120,6 @@ def _caught_up(
     return project, f"Changed elsewhere, and taken up: {in_brief(changes)}." if changes else ""
 
 
-def _has_left(before: ProjectRecord, after: ProjectRecord) -> bool:
-    """Trying another site clears most of a sheet, which must never empty a saved project."""
-    lost_units = bool(before.plan.units) and not after.plan.units
-    return not after.plan.name or (lost_units and before.site != after.site)
-
-
 def _save(
     conversation: Conversation,
     base: SavedProject,
@@ -145,8 +139,6 @@ def _save(
         _take(conversation, saved)
         return f"Changed elsewhere while this was answered, so ask again: {in_brief(missed)}."
     _link(conversation, saved, briefing.event_id if "draft" in briefing.result else None)
-    if base.record.plan.units and not mine.plan.units:
-        return f"“{saved.name}” no longer has any units. Undo brings them back."
     return ""
 
 
@@ -154,10 +146,9 @@ def _take(conversation: Conversation, project: SavedProject) -> None:
     notes, saved = ProjectNotes.of(conversation), project.record.notes()
     if SITE in differences(ProjectRecord.of(conversation), project.record):
         conversation.feature_id = project.record.site.feature_id
+        notes.outline, notes.place, notes.kind = saved.outline, saved.place, saved.kind
     # The steps to undo go too: one of them would take back what was done elsewhere.
-    for name in ("sheet", "doubt", "outline", "place", "kind"):
-        setattr(notes, name, getattr(saved, name))
-    notes.visited = []
+    notes.sheet, notes.doubt, notes.visited = saved.sheet, saved.doubt, []
     notes.keep(conversation)
     _link(conversation, project)
 

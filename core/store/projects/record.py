@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from ...agent.conversation import Conversation
+from ...agent.tool import Context
 from ...agent.tools.nepa.notes import OUTLINE, Outline, ProjectNotes
+from ...agent.workspace import Workspace
 from ...errors import InputError
 from ...nepa.project import Name, Project
 from ...nepa.tables import SiteKind
+from ...nepa.units.layout import has_mapped_units
 from ...sheet import Change, Edit, Origin, Sheet
 
 LONGEST_DOCUMENT = 2_000_000  # characters
@@ -33,6 +36,13 @@ class ProjectRecord(BaseModel):
     origins: dict[str, Origin] = {}
     doubt: float = Field(default=1.0, ge=0, le=1)  # as in `Notes`
     site: SavedSite = SavedSite()
+
+    @model_validator(mode="after")
+    def _units_are_the_site(self) -> Self:
+        """Beside mapped units, a feature or an outline is only something that was pointed at."""
+        if has_mapped_units(self.plan) and self.site.kind != "fire":
+            self.site = SavedSite(sample=self.site.sample)
+        return self
 
     @classmethod
     def of(cls, conversation: Conversation) -> Self:
@@ -62,11 +72,16 @@ class ProjectRecord(BaseModel):
         self.notes().keep(conversation)
         return conversation
 
+    def context(self, workspace: Workspace) -> Context:
+        """For putting the chat's own tools to work on a copy of the project."""
+        atlas = workspace.atlas("nepa", sample=self.site.sample)
+        return Context("", self.conversation(), workspace.library, atlas)
+
     def changed(self, changes: Sequence[Change]) -> Self:
         """With what a person set on a form. Raises InputError naming the field."""
         notes = self.notes()
         edits = [Edit(**change.model_dump(), origin=Origin(source="form")) for change in changes]
-        # In the chat a new total replaces the units. On a form both are in view, and both stay.
+        # In the chat a new total replaces other areas. On a form all are in view, and all stay.
         sets_total = any(change.field == "acres" for change in changes)
         notes.sheet.apply(edits) if sets_total else notes.apply(edits)
         return self.model_copy(update={"plan": notes.project, "origins": notes.sheet.origins})

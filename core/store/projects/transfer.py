@@ -6,10 +6,6 @@ from typing import Annotated, Any
 import shapely
 from pydantic import AfterValidator, ConfigDict, Field, ValidationError
 
-from ...agent.conversation import Conversation
-from ...agent.tool import Context
-from ...agent.tools.nepa.notes import ProjectNotes
-from ...agent.tools.nepa.screening import go_to
 from ...agent.workspace import Workspace
 from ...briefing import Briefing
 from ...errors import InputError
@@ -18,7 +14,8 @@ from ...nepa.review.results import Review
 from ...nepa.site import boundary_site
 from ...sheet import Origin, facts_of
 from .assessment import assess
-from .record import DocumentEdit, ProjectRecord, SavedProject, SavedSite
+from .ground import site_at
+from .record import DocumentEdit, ProjectRecord, SavedProject
 from .storage import Projects
 
 UNNAMED = "Unnamed project"
@@ -74,12 +71,6 @@ def import_project(
     return projects.create(record, owner, export.documents, export.reviews)
 
 
-def placed(record: ProjectRecord, name: str, workspace: Workspace) -> ProjectRecord:
-    """The project on another feature of the map, or on none, with every fact kept."""
-    site = _site_at(Location(sectors=[name] if name else []), workspace, record.site.sample)
-    return record.model_copy(update={"site": site})
-
-
 def _from_export(document: dict[str, Any]) -> Export:
     if isinstance(version := document.get("format"), int) and version > 1:
         raise InputError(f"format: {version} needs a newer release of SiteCite.")
@@ -100,17 +91,9 @@ def _from_plain(project: Project, workspace: Workspace) -> ProjectRecord:
     if not (project.name or project.has_work):
         raise InputError("give a name, or proposed_actions.")
     try:
-        site = _site_at(project.location, workspace)
+        site = site_at(project.location, workspace)
     except InputError as error:
         raise InputError(f"location: {error}") from None
     plan = project.model_copy(update={"location": Location(fire_id=project.location.fire_id)})
     origins = dict.fromkeys(facts_of(plan), Origin(source="form"))
     return ProjectRecord(plan=plan, origins=origins, site=site)
-
-
-def _site_at(location: Location, workspace: Workspace, sample: bool = False) -> SavedSite:
-    conversation, notes = Conversation(domain="nepa", sample=sample), ProjectNotes()
-    atlas = workspace.atlas("nepa", sample=sample)
-    go_to(location, notes, Context("", conversation, workspace.library, atlas))
-    notes.keep(conversation)
-    return ProjectRecord.of(conversation).site

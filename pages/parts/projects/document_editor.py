@@ -11,7 +11,7 @@ from core.store.projects.record import LONGEST_DOCUMENT, DocumentEdit, SavedDocu
 
 from .. import services, visitor
 from ..attachments import draft_downloads, sent_as_typed
-from ..markup import show, tag
+from ..markup import document, show, tag
 
 OUTDATED = "The project's facts have changed since this was filled. Your text has not been touched."
 
@@ -37,13 +37,13 @@ class _Box:
 
 
 @st.fragment
-def document_editor(filled: Filled, place: str, height: int) -> None:
+def document_editor(filled: Filled, *, on_card: bool) -> None:
     try:
         saved = _saved(filled)
     except SiteCiteError as error:
         show(tag("div", str(error), style="notice critical", role="alert"))
         return
-    state = f"document_{filled.project_id}_{filled.kind}_{place}"
+    state = f"document_{filled.project_id}_{filled.kind}_{on_card}"
     box: _Box | None = st.session_state.get(state)
     text = saved.text(filled.start)
     if box is None or (not box.fault and box.text != text):
@@ -61,9 +61,6 @@ def document_editor(filled: Filled, place: str, height: int) -> None:
                 tag("div", OUTDATED, style="notice", role="status"),
                 _changes("What the facts now give", saved.edit.filled, filled.now),
             )
-    sent_as_typed(state).text_area(
-        "Markdown", box.start, key=box.key, height=height, on_change=_typed, args=(filled, box)
-    )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         draft_downloads(lambda: box.text, filled.filename, state)
         status = "Edited, and saved to the project" if saved.is_edited else "Not edited yet"
@@ -76,6 +73,19 @@ def document_editor(filled: Filled, place: str, height: int) -> None:
                 st.button(
                     "Discard my edits", f"refill_{state}", on_click=_refill, args=(filled, box)
                 )
+    left, right = (st.container(), None) if on_card else st.columns(2)
+    with left:
+        sent_as_typed(state).text_area(
+            "Markdown",
+            box.start,
+            key=box.key,
+            height=320 if on_card else 520,
+            on_change=_typed,
+            args=(filled, box),
+        )
+    if right:
+        with right:
+            show(tag("div", document(box.text), style="paper", role="document", tabindex=0))
 
 
 def _saved(filled: Filled) -> SavedDocument:

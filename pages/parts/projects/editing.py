@@ -12,6 +12,7 @@ import streamlit as st
 from core.agent.tools.nepa.notes import ProjectNotes
 from core.errors import ConflictError, SiteCiteError
 from core.geo.atlas import Atlas
+from core.nepa.units.layout import lay_out
 from core.sheet import Change, Slot, facts_of
 from core.store.projects.assessment import Assessment, assess
 from core.store.projects.record import ProjectRecord, SavedProject
@@ -20,7 +21,6 @@ from .. import services, visitor
 from ..markup import show, tag
 from ..sheet.fields import field_input
 
-COLUMNS = 3
 Revise = Callable[[ProjectRecord], ProjectRecord]
 
 
@@ -73,6 +73,8 @@ class OpenProject:
         """None if it clashed, and now waits among `refusals`. Raises for bad input."""
         base = base or self.saved
         record = revise(base.record)
+        if _ground(record) != _ground(base.record) and record.plan.units:
+            _check_units(base.record, record, self.atlas)
         try:
             return self.store.save(base, record, self.owner)
         except ConflictError as error:
@@ -87,9 +89,9 @@ class OpenProject:
             complain(error)
             return False
 
-    def inputs(self, paths: Sequence[str], *, long: bool = False) -> None:
-        for start in range(0, len(paths), COLUMNS):
-            for cell, path in zip(st.columns(COLUMNS), paths[start:], strict=False):
+    def inputs(self, paths: Sequence[str], *, columns: int = 3, long: bool = False) -> None:
+        for start in range(0, len(paths), columns):
+            for cell, path in zip(st.columns(columns), paths[start:], strict=False):
                 with cell:
                     self.input(path, long=long)
 
@@ -137,14 +139,28 @@ class OpenProject:
         self.refusals[:] = [each for each in self.refusals if each is not refusal]
 
 
+def _ground(record: ProjectRecord) -> object:
+    return record.plan.units, record.plan.stream_buffer_feet
+
+
+def _check_units(before: ProjectRecord, after: ProjectRecord, atlas: Atlas) -> None:
+    """Raises InputError, naming the unit. Taking one out is always allowed."""
+    if len(after.plan.units) >= len(before.plan.units):
+        lay_out(after.plan, atlas)
+
+
 def complain(error: SiteCiteError) -> None:
-    """A callback cannot draw, so its message waits for `complaint_view`."""
-    st.session_state["project_complaint"] = str(error)
+    tell([str(error)], "critical")
 
 
-def complaint_view() -> None:
-    if complaint := st.session_state.pop("project_complaint", ""):
-        show(tag("div", complaint, style="notice critical", role="alert"))
+def tell(messages: Sequence[str], style: str = "info") -> None:
+    """A callback cannot draw, so what it has to say waits for `messages_view`."""
+    told = st.session_state.setdefault("told_of_projects", [])
+    told += [tag("div", each, style=f"notice {style}", role="alert") for each in messages]
+
+
+def messages_view() -> None:
+    show(*st.session_state.pop("told_of_projects", []))
 
 
 def go_to_project(project_id: str | None) -> None:

@@ -7,6 +7,7 @@ from core.agent.tools.nepa.notes import ProjectNotes
 from core.agent.tools.nepa.screening import SCREEN
 from core.briefing import Attachment, Briefing
 from core.errors import SiteCiteError
+from core.store.projects.documents import filled_document
 from core.store.projects.linking import (
     Link,
     changed_elsewhere,
@@ -44,7 +45,7 @@ def screen_if_changed(chat: ChatState) -> None:
         chat.send("Screen the project as it now is.", SCREEN)
 
 
-def project_line(chat: ChatState) -> None:
+def saving_control(chat: ChatState) -> None:
     if link := link_of(chat.conversation):
         st.page_link(
             "pages/projects.py",
@@ -54,7 +55,7 @@ def project_line(chat: ChatState) -> None:
         )
         return
     plan = ProjectNotes.of(chat.conversation).project
-    if not (plan.has_work or plan.units):
+    if not (plan.has_work or plan.units or plan.name):
         return
     with (
         st.popover("Save as a project", icon=":material/save:", type="tertiary"),
@@ -95,7 +96,7 @@ def attachments_view(briefing: Briefing, chat: ChatState) -> None:
         is_draft = "draft" in briefing.result and attachment.media_type == "text/markdown"
         if link and is_draft and (filled := _filled(link, briefing, attachment)):
             with st.expander(label(f"Read and edit: {attachment.title}"), icon=":material/edit:"):
-                document_editor(filled, "card", height=320)
+                document_editor(filled, on_card=True)
         else:
             attachment_view(attachment, key)
 
@@ -109,7 +110,7 @@ def _filled(link: Link, briefing: Briefing, attachment: Attachment) -> Filled | 
     kind = briefing.result["draft"]
     try:
         project = OpenProject(link.id)
-        document = project.document(kind)
+        document = filled_document(kind, project.assessment.screening, services.workspace().library)
     except SiteCiteError as error:
         show(tag("div", f"Edits to this draft are not saved. {error}", style="notice"))
         return None

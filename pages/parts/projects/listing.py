@@ -15,7 +15,7 @@ from core.store.projects.transfer import export_project, import_project
 from .. import services, visitor
 from ..attachments import download
 from ..markup import label, show, tag
-from .editing import complain, complaint_view, go_to_project
+from .editing import complain, go_to_project, messages_view
 
 PER_PAGE = 15
 NONE_YET = "No projects yet. Start one here, or press Save as a project in a Fire Recovery chat."
@@ -38,7 +38,7 @@ def project_list() -> None:
                 key="imported_project",
                 on_change=_import,
             )
-    complaint_view()
+    messages_view()
     listed = services.projects().listed(visitor.owner())
     if not listed:
         st.info(NONE_YET)
