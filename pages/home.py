@@ -41,6 +41,7 @@ def landing() -> None:
         st.text("Or bring your own question:")
         st.page_link("pages/zoning.py", label="Ask about a parcel", icon=":material/apartment:")
         st.page_link("pages/fire_recovery.py", label="Ask about a fire", icon=":material/forest:")
+        st.page_link("pages/projects.py", label="Open a project", icon=":material/folder_open:")
         st.page_link("pages/draft_review.py", label="Check a draft", icon=":material/fact_check:")
     for column, (promise, how) in zip(st.columns(len(PROMISES)), PROMISES.items(), strict=True):
         with column:

@@ -88,3 +88,18 @@ def test_check_names_the_file_and_the_field(sitecite, tmp_path):
     path.write_text('{"site": {"district": "LB2"}, "building": {"height": -3}}')
     status, out = sitecite("check", path)
     assert (out, "plan.json: building.height" in status) == ("", True)
+
+
+def test_projects_are_kept_from_one_command_to_the_next(sitecite, tmp_path):
+    file, record = tmp_path / "ridge.json", tmp_path / "record.zip"
+    file.write_text(json.dumps({"proposed_actions": ["reforestation"], "acres": 40}))
+    first = sitecite("projects", "import", file)[1].strip()
+    copy = sitecite("projects", "copy", first)[1].strip()
+    sitecite("projects", "rename", first, "Ridge Planting")
+    assert json.loads(sitecite("projects", "export", first)[1])["plan"]["name"] == "Ridge Planting"
+    assert sitecite("projects", "record", first, record)[0] == 0
+    assert record.read_bytes().startswith(b"PK")
+    sitecite("projects", "delete", first)
+    [line] = sitecite("projects", "list")[1].splitlines()
+    assert line.startswith(copy) and line.endswith("Copy of ridge")
+    assert "no project with that id" in sitecite("projects", "export", first)[0]
