@@ -1,10 +1,14 @@
 import json
 import re
 import shutil
+from unittest.mock import MagicMock, Mock
 
 import pytest
 
+from core.agent.builtin.nepa import NepaAdvisor
+from core.agent.conversation import Conversation
 from core.agent.loop import Agent
+from core.agent.tool import Context
 from core.agent.tools.nepa.notes import ProjectNotes
 from core.agent.workspace import Workspace
 from core.briefing import ToolCall
@@ -192,3 +196,10 @@ def test_a_plan_imported_by_an_earlier_release(shared, settings):
     shutil.copytree(shared / "released/78923bc/home", settings.home)
     [only] = components(Workspace(settings).library)
     assert (only.id, only.kind, only.section) == ("FW-STD-WL-01", "standard", "Wildlife")
+
+
+def test_the_built_in_planner_has_a_call_for_the_intent(larch):
+    question = "Is this consistent with the forest plan?"
+    context = Context(question, Conversation(domain="nepa"), larch.library, larch.atlas("nepa"))
+    advisor = NepaAdvisor(context, MagicMock(), [])
+    assert advisor.call_for(Mock(label="plan_consistency")).name == "check_forest_plan"

@@ -32,7 +32,8 @@ class MappedFire:
         )
 
     def after(self, months: float) -> date:
-        return self.day + relativedelta(months=int(months))
+        later: date = self.day + relativedelta(months=int(months))
+        return later
 
 
 @dataclass(frozen=True)
