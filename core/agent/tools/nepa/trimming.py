@@ -31,7 +31,7 @@ def trim_streams(site: Site, feet: float | None, notes: ProjectNotes, context: C
     before = screen(notes.project.model_copy(update={BUFFER: None}), site, context.atlas)
     assert before.site is not None and after.site is not None
     stated, is_smaller = notes.project.acres, after.site.acres < before.site.acres
-    # Acres stated for the whole outline included the buffers. A larger figure is not that outline's.
+    # Acres stated for the whole outline included the buffers. A larger figure stands.
     is_outdated = (
         is_smaller and stated and after.site.acres < stated <= before.site.acres * (1 + AGREEMENT)
     )
