@@ -76,7 +76,7 @@ class ProjectNotes(Notes[Project]):
     kind: SiteKind | None = None
     last: Snapshot = Field(default={})
     draft: str | None = None  # asked for before there was enough to write it
-    earlier_outlines: dict[str, dict[str, Any]] = {}  # only as stored: see OutlineStore
+    earlier_outlines: dict[str, dict[str, Any]] = Field(default={})  # only as stored
 
     @classmethod
     def of(cls, conversation: Conversation) -> Self:
