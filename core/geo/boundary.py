@@ -1,10 +1,12 @@
 """A site's boundary, drawn or uploaded: one valid shape in the United States."""
 
+import json
 from pathlib import Path
 from typing import Any
 
 import geopandas as gpd
 import shapely
+from shapely.errors import ShapelyError
 from shapely.geometry.base import BaseGeometry
 
 from ..errors import InputError
@@ -49,9 +51,25 @@ def read_boundary(path: Path) -> tuple[BaseGeometry, list[str]]:
 
 
 def boundary_from_geojson(document: dict[str, Any]) -> tuple[BaseGeometry, list[str]]:
+    if (outline := _sound_outline(document)) is not None:
+        return outline, []
     subject = "The boundary"
     frame = in_degrees(frame_from_geojson(document, subject, MAX_VERTICES), subject)
     return _merged(*mend(frame, subject, MAX_VERTICES), subject)
+
+
+def _sound_outline(document: dict[str, Any]) -> BaseGeometry | None:
+    """A bare polygon that needs no mending. A frame for each of 200 units is slow."""
+    if document.keys() != {"type", "coordinates"}:
+        return None
+    try:
+        outline = shapely.from_geojson(json.dumps(document, allow_nan=False))
+    except (ShapelyError, ValueError, TypeError, RecursionError):
+        return None
+    is_plain = outline.geom_type in ("Polygon", "MultiPolygon") and not outline.has_z
+    is_small = shapely.get_num_coordinates(outline) <= MAX_VERTICES
+    is_sound = is_plain and is_small and outline.is_valid and UNITED_STATES.covers(outline)
+    return outline if is_sound else None
 
 
 def _merged(

@@ -1,11 +1,13 @@
 """Projects of several units, and the worksheet, through the tools and on the sample."""
 
 import json
+from dataclasses import replace
 
 import pytest
 import shapely
 from shapely.geometry import mapping
 
+from core.agent.builtin import planner
 from core.agent.tools.nepa import stored_outlines
 from core.agent.tools.nepa.notes import ProjectNotes
 from core.briefing import ToolCall
@@ -17,6 +19,7 @@ from core.nepa.screening.pathway import screen_as_saved
 from core.nepa.screening.worksheet import worksheet
 from core.nepa.units.export import boundaries_geojson, boundaries_shapefile
 from core.nepa.units.sources import units_in_file
+from core.reader.reading import read
 from tests.agent.test_nepa_advisor import Chat
 
 SALVAGE = {"proposed_actions": ["salvage_logging"], "temporary_road_miles": 0}
@@ -256,3 +259,35 @@ def test_units_are_added_and_dropped_in_words(sale):
     assert len(ProjectNotes.of(sale.conversation).project.units) == 2
     sale.say("Drop SU-4")
     assert sale.outcome == ("CE", 180)
+
+
+@pytest.fixture
+def read_as(monkeypatch):
+    """Gives each place in the next messages a role, whatever the model makes of it."""
+
+    def give(role):
+        def reading(*arguments):
+            found = read(*arguments)
+            roles = {"stated": 0.0, "added": 0.0, role: 1.0}
+            return replace(found, places=[replace(p, role=role, roles=roles) for p in found.places])
+
+        monkeypatch.setattr(planner, "read", reading)
+
+    return give
+
+
+def test_a_places_role_says_what_becomes_of_the_project(sale, read_as):
+    read_as("added")
+    sale.click("SU-4")
+    sale.say("Add SU-4")
+    assert (sale.names, sale.outcome) == (["SU-1", "SU-4"], ("EA", 330))
+    sale.say("Add SU-5, 100 acres")
+    assert sale.outcome == ("EA", 430)
+    read_as("stated")
+    sale.say("What about SU-2?")
+    assert "add_units" in [action.action_id for action in sale.last.content.suggested_actions]
+    assert "SU-2 was not screened" in sale.say("Can I salvage 90 acres in SU-2?").content.summary
+    assert sale.outcome == ("EA", 430)
+    read_as("denied")
+    sale.say("Drop SU-4 and SU-5")
+    assert (sale.names, sale.outcome) == (["SU-1"], ("CE", 180))

@@ -16,8 +16,8 @@ MOST_LEADING = 8  # units; a longer table is folded away under the answer
 def add_breakdown(finding: Finding, screening: Screening) -> None:
     uses, resources, units = limits(screening), worksheet(screening), screening.units
     has_several = len(units) > 1
-    finding.tables += [units_table(screening)] if units else []
-    finding.tables += [limits_table(uses, leads=has_several), worksheet_table(resources)]
+    tables = [units_table(screening), limits_table(uses, leads=has_several)]
+    finding.tables[1:1] = [*tables, worksheet_table(resources)]  # after the exclusions tested
     finding.result["units"] = list(map(_unit_result, units))
     finding.result["shared_acres"] = screening.layout.shared_acres
     finding.result["harvest_acres"] = screening.project.harvest_acres

@@ -207,8 +207,14 @@ def screen_as_saved(project: Project, atlas: Atlas, *, today: date | None = None
 
 def _fire_of(site: Site | None, layout: Layout, atlas: Atlas) -> Feature | None:
     """Units may lie in several fires. A time limit must hold for all, so the oldest counts."""
-    sites = [Site(u.name, "unit", u.geometry) for u in layout.units if u.is_on_the_map] or [site]
-    fires = filter(None, (fire_at(each, atlas) for each in sites))
+    fires: list[Feature] = []
+    for each in [Site(u.name, "unit", u.geometry) for u in layout.units if u.is_on_the_map]:
+        point = each.geometry.representative_point()
+        # Within a fire already found, the latest can be no older than that one.
+        if not any(fire.geometry.intersects(point) for fire in fires):
+            fires += filter(None, [fire_at(each, atlas)])
+    if not layout.site:
+        return fire_at(site, atlas)
     return min(fires, key=lambda fire: fire.properties.get("year") or date.max.year, default=None)
 
 

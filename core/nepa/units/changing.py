@@ -72,7 +72,7 @@ def avoiding(project: Project, layer: str, atlas: Atlas) -> Changed:
     pieces = shapely.STRtree(shapely.get_parts(left))
     units, gone = [], []
     for each in layout.units:
-        if not each.measured:
+        if each.geometry is None or not each.measured:
             units.append(each.unit)
             continue
         near = shapely.multipolygons(pieces.geometries[pieces.query(each.geometry)])

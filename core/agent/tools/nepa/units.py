@@ -143,7 +143,8 @@ def _is_on(unit: Unit, other: Unit) -> bool:
 
 def drop(names: Sequence[str], notes: ProjectNotes, context: Context) -> list[str]:
     """Removes the units as one step to undo. Returns what the planner should be told."""
-    project, notices = notes.project, []
+    project = notes.project
+    notices: list[str] = []
     if not project.units and notes.outline and notes.outline.feature_ids:
         project, notices = _with_its_site_as_a_unit(project, notes.own_site(context.atlas), [])
     had_mapped = has_mapped_units(project)
