@@ -35,7 +35,7 @@ class LimitUse:
 
 
 def limits(screening: Screening) -> list[LimitUse]:
-    """Of the categories relied on, awaited, missed or on offer. A ban, such as on roads, is no bar."""
+    """Of the categories relied on, awaited, missed or on offer. A limit of zero is left out."""
     verdicts = [
         *screening.relied_on,
         *screening.awaited,

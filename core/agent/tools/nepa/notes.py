@@ -1,18 +1,27 @@
 """The project under discussion, and the sites that it has been tried on."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
+from shapely.geometry import shape
 
+from ....briefing import ToolCall
 from ....geo.atlas import Atlas
 from ....geo.feature import Feature
-from ....nepa.project import Project
+from ....nepa.phrasing import capital
+from ....nepa.project import OTHER, ROADS, Project
+from ....nepa.screening.comparison import Snapshot
 from ....nepa.site import Site, site_of
+from ....nepa.slots import circumstance_slot, slots
 from ....nepa.tables import SiteKind, vocabulary
 from ....nepa.units.layout import has_mapped_units
 from ....nepa.units.sources import as_geojson
-from ....sheet import Change
+from ....sheet import Change, Edit, Origin, Sheet, Slot, Version, slot_name
+from ...conversation import Conversation
+from ...notes import Notes
 from ...tool import Context
+from .stored_outlines import OutlineStore
 
 OUTLINE = "outline"
 ACREAGE = {"acres", "harvest_acres", "units"}
@@ -41,6 +50,127 @@ class Outline(BaseModel):
     feature_ids: tuple[str, ...] = ()  # of those joined
 
     @property
+    def site(self) -> Site:
+        return Site(
+            self.name,
+            self.kind,
+            shape(self.geometry),
+            properties=self.properties,
+            feature_ids=self.feature_ids,
+        )
+
+
+class Visit(Version[Project]):
+    """The project as it stood on a feature of the map."""
+
+    feature_id: str
+
+
+class ProjectNotes(Notes[Project]):
+    KEY: ClassVar[str] = "screening"
+
+    sheet: Sheet[Project] = Sheet[Project](plan=Project())
+    visited: list[Visit] = Field(default=[])  # the sites before this one, oldest first
+    outline: Outline | None = None
+    place: str | None = None  # the feature's id, or OUTLINE, that the project's facts describe
+    kind: SiteKind | None = None
+    last: Snapshot = Field(default={})
+    draft: str | None = None  # asked for before there was enough to write it
+    earlier_outlines: dict[str, dict[str, Any]] = Field(default={})  # only as stored
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> Self:
+        notes = super().of(conversation)
+        if notes.sheet.earlier or notes.visited:
+            store = OutlineStore(notes.project, notes.earlier_outlines)
+            notes.sheet.earlier = store.unpacked(notes.sheet.earlier)
+            notes.visited, notes.earlier_outlines = store.unpacked(notes.visited), {}
+        return notes
+
+    def keep(self, conversation: Conversation) -> None:
+        store = OutlineStore(self.project)
+        earlier = store.packed(self.sheet.earlier, keep_last=True)
+        packed = {
+            "sheet": self.sheet.model_copy(update={"earlier": earlier}),
+            "visited": store.packed(self.visited),
+            "earlier_outlines": store.kept,
+        }
+        Notes.keep(self.model_copy(update=packed), conversation)
+
+    @staticmethod
+    def slots() -> Mapping[str, Slot]:
+        return slots()
+
+    @classmethod
+    def slot(cls, path: str) -> Slot:
+        """A project from a file may name a resource of its own."""
+        resource = capital(path.partition(".")[2].replace("_", " "))
+        return slots().get(slot_name(path)) or circumstance_slot(resource)
+
+    @classmethod
+    def upgraded(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        kept = {k: v for k, v in stored.items() if k not in ("format", "project", "tested_acres")}
+        return kept | {"sheet": {"plan": stored.get("project", {})}}
+
+    @property
+    def project(self) -> Project:
+        return self.sheet.plan
+
+    @property
+    def is_laid_out(self) -> bool:
+        """Its units are more than a way to state one area, so no stated total replaces them."""
+        return len(self.project.units) > 1 or has_mapped_units(self.project)
+
+    @property
+    def is_lasting(self) -> bool:
+        """There is too much to lose for a click on another site to move the project there."""
+        return self.is_laid_out or bool(self.project.name)
+
+    @property
+    def acreage(self) -> set[str]:
+        """The facts that a new total or a new outline puts out of date."""
+        return ACREAGE - {"units"} if self.is_laid_out else ACREAGE
+
+    @property
+    def usual_question(self) -> ToolCall:
+        return ToolCall(name="screen_project")
+
+    def apply(self, edits: Sequence[Edit]) -> None:
+        """Makes the edits, with those that must follow for the project to hold together."""
+        before, changed = self.project, {edit.field for edit in edits}
+        if "acres" in changed:
+            edits = [
+                *(
+                    Edit(op="remove", field=name)
+                    for name in sorted(self.acreage - changed)
+                    if not any(f.startswith(name) for f in changed)
+                ),
+                *edits,
+            ]
+        self.sheet.apply(edits)
+        after, following = self.project, []
+        for fact, action in ROADS.items():
+            has_none = getattr(after, fact) == 0 and action in after.proposed_actions
+            if has_none and fact not in changed and action not in before.proposed_actions:
+                following.append(Edit(op="remove", field=fact))  # the earlier "no road" is gone
+            elif has_none and fact in changed and after.proposed_actions != [action]:
+                following.append(Edit(op="remove", field="proposed_actions", value=action))
+        if OTHER in after.proposed_actions and before.other_work and not after.other_work:
+            following.append(Edit(op="remove", field="proposed_actions", value=OTHER))
+        if OTHER in before.proposed_actions and OTHER not in after.proposed_actions:
+            following += [] if "other_work" in changed else [Edit(op="remove", field="other_work")]
+        origin = self.sheet.origin_of("proposed_actions")
+        self.sheet.apply(
+            [e.model_copy(update={"origin": origin}) for e in following], undoable=False
+        )
+
+    def begin(self, context: Context, project: Project) -> None:
+        """Puts a whole project in place of this one, as one step to undo."""
+        origin = Origin(source="form" if context.editor == "form" else "message")
+        facts = project.model_dump(mode="json")
+        self.sheet.apply([Edit(field=k, value=v, origin=origin) for k, v in facts.items()])
+        self.last, self.draft, self.doubt = {}, None, 1.0
+
     def take_units(self, context: Context, project: Project) -> None:
         """Takes the units and acres of a changed copy of the project, as one step to undo."""
         facts, sheet = project.model_dump(mode="json", include=ACREAGE), self.sheet
