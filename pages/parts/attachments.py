@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path, PurePath
+from zlib import adler32
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -9,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.briefing import Attachment
 from core.exports.word import DOCX_TYPE, markdown_to_docx
 
-from .markup import label
+from .markup import label, show, tag
 
 Download = str | bytes | Callable[[], bytes]
 TYPING = Path(__file__).with_name("typing.js").read_text(encoding="utf-8")
@@ -25,11 +26,12 @@ def attachment_view(attachment: Attachment, key: str) -> None:
             "Markdown", attachment.body, key=f"edit_{key}", height=320, persist_state="session"
         )
     draft_downloads(lambda: text, attachment.filename, key)
+    acknowledge(text)
 
 
 def draft_downloads(text: Callable[[], str], filename: str, key: str) -> None:
     word_name = PurePath(filename).with_suffix(".docx").name
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, gap="xsmall", width="content"):
         download("Word", lambda: markdown_to_docx(text()), word_name, DOCX_TYPE, f"word_{key}")
         download("Markdown", lambda: text().encode(), filename, "text/markdown", key)
 
@@ -40,6 +42,11 @@ def sent_as_typed(key: str) -> DeltaGenerator:
         f'<span class="sc-hidden"></span><script>{TYPING}</script>', unsafe_allow_javascript=True
     )
     return st.container(key=f"typed_{key}")
+
+
+def acknowledge(text: str) -> None:
+    """Tells typing.js that the downloads drawn so far hold this text."""
+    show(tag("span", style="hidden", data_received=adler32(text.encode())))
 
 
 def download(title: str, data: Download, filename: str, media_type: str, key: str) -> None:

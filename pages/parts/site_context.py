@@ -35,6 +35,8 @@ def site_context(chat: ChatState) -> None:
             )
         elif boundary:
             show(tag("div", "Your own boundary", style="site"))
+        elif chat.place == "nepa" and has_mapped_units(ProjectNotes.of(chat.conversation).project):
+            show(tag("p", "To add a unit, click it on the map or draw it.", style="quiet"))
         else:
             show(tag("p", NOTHING_SELECTED[chat.conversation.domain], style="quiet"))
         if chat.conversation.turns and chat.place != "demo":

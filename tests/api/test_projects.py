@@ -20,7 +20,10 @@ def client(settings):
 
 def test_a_project_is_created_exported_imported_and_deleted(client):
     created = client.post("/projects", json=SALE)
-    assert (created.status_code, sorted(created.json())) == (201, ["id", "name", "updated", "version"])
+    assert (created.status_code, sorted(created.json())) == (
+        201,
+        ["id", "name", "updated", "version"],
+    )
     first = f"/projects/{created.json()['id']}"
     export = client.get(first).json()
     assert export["plan"] == SALE

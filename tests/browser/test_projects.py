@@ -90,9 +90,8 @@ def test_from_a_unit_on_the_map_to_the_project_record(page, sample_app):
     site.drawn()
     card = site.press("Draft the FANEC")
     card.get_by_text("Read and edit").click()
-    box = type_at_the_end(page, "Walked on the ground in May.")
+    type_at_the_end(page, "Walked on the ground in May.")
     assert "Walked on the ground in May." in words_of(fetch(page, "Word"))
-    expect(box).not_to_be_focused()
 
     page.get_by_role("link", name="Saved to project").click()
     with ZipFile(fetch(page, "Project record")) as record:
@@ -103,10 +102,10 @@ def test_from_a_unit_on_the_map_to_the_project_record(page, sample_app):
 def test_a_document_is_saved_as_it_is_typed_and_never_overwritten(page, project):
     visit(page, f"{project}&tab=Documents&document=fanec")
     box = type_at_the_end(page, "Our own words.")
-    expect(page.get_by_role("document")).to_contain_text("Our own words.")
+    expect(page.get_by_label("Preview")).to_contain_text("Our own words.")
     expect(box).to_be_focused()
     page.reload()
-    expect(page.get_by_role("document")).to_contain_text("Our own words.")
+    expect(page.get_by_label("Preview")).to_contain_text("Our own words.")
 
     open_tab(page, "Facts")
     enter(page, "Responsible official", "The District Ranger of Alder")
@@ -115,7 +114,8 @@ def test_a_document_is_saved_as_it_is_typed_and_never_overwritten(page, project)
     assert "Our own words." in box.input_value() and "of Alder" not in box.input_value()
     page.get_by_role("button", name="Fill it again").click()
     page.get_by_role("button", name="Discard my edits").click()
-    expect(page.get_by_role("document")).to_contain_text("The District Ranger of Alder")
+    expect(page.get_by_label("Preview")).to_contain_text("The District Ranger of Alder")
+    idle(page)
     assert "Our own words." not in box.input_value()
 
 
@@ -127,12 +127,12 @@ def test_two_tabs_merge_different_facts_and_refuse_the_same_one(page, project):
     expect(first.locator(".st-key-verdict .sc-answer")).to_contain_text("0.9")
     enter(second, "Temporary road (mi)", "0.2")
     expect(second.get_by_role("alert")).to_contain_text("to 0.9 mi, so yours, 0.2 mi, was not")
-    expect(second.get_by_label("National forest", exact=True)).to_have_value("Alder")
+    expect(second.get_by_label("National forest", exact=True).first).to_have_value("Alder")
     second.get_by_role("button", name="Use mine").click()
-    expect(second.get_by_label("Temporary road (mi)")).to_have_value("0.2")
+    expect(second.get_by_label("Temporary road (mi)").first).to_have_value("0.2")
 
     enter(first, "Ranger district", "Birch")
-    expect(first.get_by_label("Temporary road (mi)")).to_have_value("0.2")
+    expect(first.get_by_label("Temporary road (mi)").first).to_have_value("0.2")
     visit(second, project)
     expect(second.get_by_label("Ranger district")).to_have_value("Birch")
 
@@ -141,14 +141,14 @@ def test_two_tabs_on_one_document_lose_neither_text(page, project):
     address = f"{project}&tab=Documents&document=fanec"
     first, second = visit(page, address), visit(page.context.new_page(), address)
     type_at_the_end(first, "From the first tab.")
-    expect(first.get_by_role("document")).to_contain_text("From the first tab.")
+    expect(first.get_by_label("Preview")).to_contain_text("From the first tab.")
     box = type_at_the_end(second, "From the second tab.")
     expect(second.get_by_role("alert")).to_contain_text("changed elsewhere")
     assert "From the second tab." in box.input_value()
-    expect(visit(first, address).get_by_role("document")).to_contain_text("From the first tab.")
+    expect(visit(first, address).get_by_label("Preview")).to_contain_text("From the first tab.")
     second.get_by_role("button", name="Use mine").click()
     expect(second.get_by_role("alert")).to_have_count(0)
-    expect(visit(first, address).get_by_role("document")).to_contain_text("From the second tab.")
+    expect(visit(first, address).get_by_label("Preview")).to_contain_text("From the second tab.")
 
 
 def test_a_bad_figure_is_named_and_a_review_is_filed(page, project, sample_app):

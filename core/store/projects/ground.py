@@ -7,6 +7,8 @@ from ...agent.tools.nepa.screening import go_to
 from ...agent.tools.nepa.units import drop, join
 from ...agent.workspace import Workspace
 from ...nepa.project import Location, Project, Unit
+from ...nepa.units.changing import place_of, unit_names
+from ...sheet import Change
 from .record import ProjectRecord, SavedSite
 
 Changed = tuple[ProjectRecord, list[str]]  # and what the planner should be told
@@ -33,7 +35,10 @@ def adding_units(record: ProjectRecord, units: Sequence[Unit], workspace: Worksp
     return ProjectRecord.of(context.conversation), notices
 
 
-def dropping_unit(record: ProjectRecord, name: str, workspace: Workspace) -> Changed:
+def dropping_unit(record: ProjectRecord, place: int, workspace: Workspace) -> Changed:
+    name = unit_names(record.plan)[place]
+    if place_of(record.plan, name) != place:  # An earlier unit has the same name.
+        return record.changed([Change(op="remove", field=f"units.{place}")]), []
     context, notes = record.context(workspace), record.notes()
     notices = drop([name], notes, context)
     notes.keep(context.conversation)

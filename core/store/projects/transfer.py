@@ -34,7 +34,9 @@ def _is_review(briefing: Briefing) -> Briefing:
 class Export(ProjectRecord):
     model_config = ConfigDict(extra="forbid")
 
-    documents: dict[Annotated[str, Field(pattern=r"^[a-z0-9_]{1,64}$")], DocumentEdit] = Field(default={})
+    documents: dict[Annotated[str, Field(pattern=r"^[a-z0-9_]{1,64}$")], DocumentEdit] = Field(
+        default={}
+    )
     reviews: list[Annotated[Briefing, AfterValidator(_is_review)]] = Field(default=[])
 
 

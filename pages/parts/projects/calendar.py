@@ -40,6 +40,9 @@ def calendar_tab(project: OpenProject) -> None:
         dates, file = calendar_table(schedule), calendar_file(schedule)
         show(
             table("", dates.columns, dates.rows),
-            *(tag("p", line, style="quiet") for line in other_readings(schedule, is_assumed=False)),
+            *(
+                tag("div", line, style="notice")
+                for line in other_readings(schedule, is_assumed=False)
+            ),
         )
         download(file.title, file.body, file.filename, file.media_type, "calendar")

@@ -82,7 +82,7 @@ def timeline_chart(schedule: Schedule) -> "alt.LayerChart":
     axis = {
         "title": None,
         "scale": alt.Scale(type="utc"),
-        "axis": alt.Axis(format="%b %d, %Y", tickCount=4),
+        "axis": alt.Axis(format="%b %-d, %Y", tickCount=4, grid=True),
     }
     bars = base.mark_bar(height=10, opacity=0.45).encode(alt.X("from:T", **axis), alt.X2("to:T"))
     points = base.mark_point(filled=True, size=90, opacity=1).encode(alt.X("at:T", **axis))

@@ -10,8 +10,8 @@ from core.errors import ConflictError, SiteCiteError, TooLargeError
 from core.store.projects.record import LONGEST_DOCUMENT, DocumentEdit, SavedDocument
 
 from .. import services, visitor
-from ..attachments import draft_downloads, sent_as_typed
-from ..markup import document, show, tag
+from ..attachments import acknowledge, draft_downloads, sent_as_typed
+from ..markup import document, label, show, tag
 
 OUTDATED = "The project's facts have changed since this was filled. Your text has not been touched."
 
@@ -22,6 +22,7 @@ class Filled:
 
     project_id: str
     kind: str
+    title: str
     filename: str
     now: str
     start: str  # what the box opens with until it is edited; a card's may be model-written
@@ -61,31 +62,40 @@ def document_editor(filled: Filled, *, on_card: bool) -> None:
                 tag("div", OUTDATED, style="notice", role="status"),
                 _changes("What the facts now give", saved.edit.filled, filled.now),
             )
+    if on_card:
+        with st.expander(label(f"Read and edit: {filled.title}"), icon=":material/edit:"):
+            _text_area(filled, box, state, height=320)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         draft_downloads(lambda: box.text, filled.filename, state)
-        status = "Edited, and saved to the project" if saved.is_edited else "Not edited yet"
-        show(tag("p", "Not saved" if box.fault else status, style="quiet saving"))
         if saved.is_edited and not box.fault:
-            with st.popover("Fill it again", icon=":material/refresh:"):
-                st.write(
-                    "Your edits to this document will be lost. Download it first to keep them."
-                )
-                st.button(
-                    "Discard my edits", f"refill_{state}", on_click=_refill, args=(filled, box)
-                )
-    left, right = (st.container(), None) if on_card else st.columns(2)
-    with left:
-        sent_as_typed(state).text_area(
-            "Markdown",
-            box.start,
-            key=box.key,
-            height=320 if on_card else 520,
-            on_change=_typed,
-            args=(filled, box),
-        )
-    if right:
+            _refill_button(filled, box)
+        status = "Edited, and saved to the project" if saved.is_edited else "Not edited yet"
+        st.caption("Not saved" if box.fault else status, width="content")
+    if not on_card:
+        left, right = st.columns(2)
+        with left:
+            _text_area(filled, box, state, height=520)
         with right:
-            show(tag("div", document(box.text), style="paper", role="document", tabindex=0))
+            show(paper(box.text))
+    acknowledge(box.text)
+
+
+def paper(text: str) -> str:
+    return tag(
+        "div", document(text), style="paper", role="region", aria_label="Preview", tabindex=0
+    )
+
+
+def _text_area(filled: Filled, box: _Box, state: str, height: int) -> None:
+    sent_as_typed(state).text_area(
+        "Markdown", box.start, key=box.key, height=height, on_change=_typed, args=(filled, box)
+    )
+
+
+def _refill_button(filled: Filled, box: _Box) -> None:
+    with st.popover("Fill it again", icon=":material/refresh:", type="tertiary"):
+        st.write("Your edits to this document will be lost. Download it first to keep them.")
+        st.button("Discard my edits", f"refill_{box.key}", on_click=_refill, args=(filled, box))
 
 
 def _saved(filled: Filled) -> SavedDocument:

@@ -9,8 +9,8 @@ from core.store.projects.record import SavedDocument
 
 from .. import services
 from ..attachments import draft_downloads
-from ..markup import document, show, tag
-from .document_editor import Filled, document_editor
+from ..markup import show, tag
+from .document_editor import Filled, document_editor, paper
 from .editing import OpenProject
 
 NO_WORK = "Say what work is proposed, on the Facts tab."
@@ -37,11 +37,11 @@ def documents_tab(project: OpenProject) -> None:
     unsuited = f"The project does not call for this document. {why_not}"
     show(tag("div", unsuited, style="notice") if why_not else "")
     if filled:
-        opened = Filled(project.id, kind, filled.filename, filled.body, filled.body)
+        opened = Filled(project.id, kind, filled.title, filled.filename, filled.body, filled.body)
         document_editor(opened, on_card=False)
         return
     saved = project.store.documents(project.id, project.owner).get(kind, SavedDocument())
     if text := saved.text(""):
         show(tag("p", "Your edited text is kept, and is in the project record.", style="quiet"))
         draft_downloads(lambda: text, f"{kind}.md", "unsuited")
-        show(tag("div", document(text), style="paper", role="document", tabindex=0))
+        show(paper(text))

@@ -1,5 +1,6 @@
 """The open project, and inputs that save each fact as it is changed."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -91,7 +92,9 @@ class OpenProject:
 
     def inputs(self, paths: Sequence[str], *, columns: int = 3, long: bool = False) -> None:
         for start in range(0, len(paths), columns):
-            for cell, path in zip(st.columns(columns), paths[start:], strict=False):
+            for cell, path in zip(
+                st.columns(columns, vertical_alignment="bottom"), paths[start:], strict=False
+            ):
                 with cell:
                     self.input(path, long=long)
 
@@ -161,6 +164,22 @@ def tell(messages: Sequence[str], style: str = "info") -> None:
 
 def messages_view() -> None:
     show(*st.session_state.pop("told_of_projects", []))
+
+
+def choice_among(title: str, names: Sequence[str], key: str) -> int:
+    """The place of the one chosen. Streamlit tells options apart by name, so repeats are numbered."""
+    seen: Counter[str] = Counter()
+    shown = []
+    for name in names:
+        seen[name] += 1
+        shown.append(f"{name} (no. {seen[name]})" if seen[name] > 1 else name)
+    # Renaming one makes a new list, which must open on the same one.
+    earlier, place = st.session_state.get(f"choice_{key}", ([], 0))
+    place = shown.index(earlier[place]) if earlier and earlier[place] in shown else place
+    start = min(place, len(shown) - 1)
+    place = shown.index(st.selectbox(title, shown, start, key=f"{key}_{hash(tuple(shown))}"))
+    st.session_state[f"choice_{key}"] = (shown, place)
+    return place
 
 
 def go_to_project(project_id: str | None) -> None:

@@ -95,8 +95,7 @@ def attachments_view(briefing: Briefing, chat: ChatState) -> None:
     for key, attachment in _keyed(briefing).items():
         is_draft = "draft" in briefing.result and attachment.media_type == "text/markdown"
         if link and is_draft and (filled := _filled(link, briefing, attachment)):
-            with st.expander(label(f"Read and edit: {attachment.title}"), icon=":material/edit:"):
-                document_editor(filled, on_card=True)
+            document_editor(filled, on_card=True)
         else:
             attachment_view(attachment, key)
 
@@ -120,4 +119,4 @@ def _filled(link: Link, briefing: Briefing, attachment: Attachment) -> Filled | 
         return None
     is_current = link.drafted.get(briefing.event_id) == project.saved.version
     start = attachment.body if is_current else document.body
-    return Filled(link.id, kind, document.filename, document.body, start)
+    return Filled(link.id, kind, document.title, document.filename, document.body, start)

@@ -15,7 +15,7 @@ from core.nepa.review.scorecard import CAVEAT, scorecard
 from .. import services, visitor
 from ..attachments import download
 from ..markup import label, show, table, tag
-from .editing import OpenProject
+from .editing import OpenProject, choice_among
 
 
 def filing_button(briefing: Briefing) -> None:
@@ -27,7 +27,7 @@ def filing_button(briefing: Briefing) -> None:
     if not names:
         return
     with st.popover("File under a project", icon=":material/folder:"):
-        chosen = st.selectbox("Project", list(names), format_func=names.__getitem__)
+        chosen = list(names)[choice_among("Project", list(names.values()), "filing")]
         if st.button("File the review", type="primary"):
             try:
                 store.file_review(chosen, owner, briefing)

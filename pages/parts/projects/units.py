@@ -28,7 +28,7 @@ from .. import services
 from ..attachments import download
 from ..markup import show, table, tag
 from .charts import severity_chart
-from .editing import OpenProject, complain, tell
+from .editing import OpenProject, choice_among, complain, tell
 from .in_chat import open_in_chat
 
 LIMIT_AT = 0.8  # of a bar's length, which leaves room to show an excess
@@ -57,7 +57,7 @@ def units_tab(project: OpenProject) -> None:
         site = screening.site
         where = f"The site is {site.name}." if site else "No site is chosen, so no map is checked."
         show(tag("p", f"No units yet. {where}"))
-    show(*(tag("p", notice, style="quiet") for notice in screening.layout.notices))
+    show(*(tag("div", notice, style="notice") for notice in screening.layout.notices))
     _downloads(project, screening)
     left, right = st.columns(2, gap="large")
     with left:
@@ -141,10 +141,10 @@ def _change(project: OpenProject, change: Callable[[], Changed]) -> None:
 
 def _changing(project: OpenProject) -> None:
     names = unit_names(project.plan)
-    at = st.selectbox("Unit to change", range(len(names)), format_func=names.__getitem__)
+    at = choice_among("Unit to change", names, f"unit_{project.id}")
     for field in ("name", "actions", "acres", "miles", "width_feet"):
         project.input(f"units.{at}.{field}")
-    removal = partial(dropping_unit, project.record, names[at], services.workspace())
+    removal = partial(dropping_unit, project.record, at, services.workspace())
     st.button("Remove this unit", on_click=_change, args=(project, removal))
 
 

@@ -8,6 +8,8 @@ import streamlit as st
 from core.agent.compose import CONFIRM
 from core.briefing import Briefing
 from core.errors import SiteCiteError
+from core.nepa.calendar.report import other_readings
+from core.nepa.calendar.schedule import schedule_of
 from core.nepa.units.export import ZIP_TYPE
 from core.store.projects.archive import file_stem, project_archive
 from core.store.projects.record import ProjectRecord
@@ -97,11 +99,15 @@ def _verdict(project: OpenProject, briefing: Briefing) -> None:
             type="primary",
             size="small",
         )
-    show(
-        *(tag("div", r.content.summary, style=f"notice {r.severity}") for r in briefing.related),
-        *(tag("div", notice, style="notice") for notice in content.notices[:NOTICES_IN_VIEW]),
-    )
-    folded = content.notices[NOTICES_IN_VIEW:]
+    alerts = [tag("span", r.content.summary, style=f"pill {r.severity}") for r in briefing.related]
+    if any(each.status == "unverified" for each in briefing.proof_layer.citations):
+        alerts.append(tag("span", "Cites law that is unverified here", style="pill"))
+    screening = project.assessment.screening
+    schedule = schedule_of(screening.project, screening.pathway)
+    on_tabs = [*screening.layout.notices, *other_readings(schedule, is_assumed=False)]
+    in_view = [notice for notice in content.notices if notice not in on_tabs][:NOTICES_IN_VIEW]
+    show(*alerts, *(tag("div", notice, style="notice") for notice in in_view))
+    folded = [notice for notice in content.notices if notice not in in_view]
     more = f", and {len(folded)} more to note" if folded else ""
     with st.expander(f"Reasons and citations{more}", type="compact"):
         facts = [join(tag("dt", fact.label), tag("dd", fact.value)) for fact in content.facts]

@@ -34,7 +34,7 @@ def field_input(
         shared["on_change"] = lambda: on_change(_as_fact(slot, st.session_state[key]))
     if long:
         typed = "\n".join(value) if isinstance(value, list) else value or ""
-        return _as_fact(slot, st.text_area(title, typed, placeholder=EMPTY, **shared))
+        return _as_fact(slot, st.text_area(title, typed, "content", placeholder=EMPTY, **shared))
     return _as_fact(slot, _widget(slot, title, value, shared))
 
 
