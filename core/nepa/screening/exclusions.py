@@ -32,7 +32,8 @@ class MappedFire:
         )
 
     def after(self, months: float) -> date:
-        return self.day + relativedelta(months=int(months))
+        later: date = self.day + relativedelta(months=int(months))
+        return later
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Excess:
 
     @property
     def text(self) -> str:
-        stated = f"{_subject(self.limit)} is {_amount(self.limit, self.value)}"
+        stated = f"{limit_subject(self.limit)} is {_amount(self.limit, self.value)}"
         return f"{stated}, {self.over} the limit of {_edge(self.limit)}"
 
 
@@ -83,7 +84,7 @@ class Verdict:
     def provided(self) -> str:
         wanted = [requirement.text for requirement in self.unconfirmed]
         limits = [
-            f"the {_subject(limit).lower()} is {_bound(limit)}"
+            f"the {limit_subject(limit).lower()} is {_bound(limit)}"
             for limit in self.category.limits
             if any(_asked_as(fact) in self.missing for fact in limit.facts)
         ]
@@ -182,13 +183,13 @@ def _day(day: date) -> str:
 
 
 def _test_limit(verdict: Verdict, limit: Limit, project: Project) -> None:
-    values = {fact: _value(project, fact, verdict.category) for fact in limit.facts}
+    values = {fact: project_figure(project, fact, verdict.category) for fact in limit.facts}
     total = round(sum(value or 0 for value in values.values()), 6)
     unknown = [_asked_as(fact) for fact, value in values.items() if value is None]
-    stated = f"{_subject(limit)} is {_amount(limit, total)}"
+    stated = f"{limit_subject(limit)} is {_amount(limit, total)}"
     if limit.edge == 0:
         if total or unknown:  # a road that is proposed, though its length is not given
-            verdict.failures.append(f"It allows no {_subject(limit).lower()}")
+            verdict.failures.append(f"It allows no {limit_subject(limit).lower()}")
     elif not limit.allows(total):
         verdict.excesses.append(Excess(limit, total))
         verdict.failures.append(verdict.excesses[-1].text)
@@ -202,7 +203,7 @@ def _test_limit(verdict: Verdict, limit: Limit, project: Project) -> None:
         verdict.assumptions.append(limit.assume)  # the three years run to the end of the work
 
 
-def _value(project: Project, fact: str, category: Category) -> float | None:
+def project_figure(project: Project, fact: str, category: Category) -> float | None:
     """A number for the whole project, so that no two categories can share out one acreage."""
     value: float | None = getattr(project, fact)
     if fact == "harvest_acres" and value is None:
@@ -220,7 +221,7 @@ def _asked_as(fact: str) -> str:
     return vocabulary().numbers[fact].asked_as or fact
 
 
-def _subject(limit: Limit) -> str:
+def limit_subject(limit: Limit) -> str:
     first, *rest = (vocabulary().numbers[fact].label for fact in limit.facts)
     return listed([first, *map(str.lower, rest)], "plus")
 

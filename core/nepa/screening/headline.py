@@ -42,9 +42,10 @@ def _answer(screening: Screening) -> str:
             if screening.is_stated(WILDERNESS) or screening.site is None:
                 return f"Barred: the Wilderness Act does not allow {forbidden} in {where}."
             within = [unit.name for unit in screening.units if unit.survey.hits(WILDERNESS)]
+            verb = "overlap" if len(within) > 1 else "overlaps"
             part = in_brief(within) or screening.site.name
             return (
-                f"Barred as bounded: {part} overlap{'' if len(within) > 1 else 's'} {where}, where the "
+                f"Barred as bounded: {part} {verb} {where}, where the "
                 f"Wilderness Act does not allow {forbidden}."
             )
         case "EIS" if screening.eis_rule and not screening.is_significant:

@@ -39,7 +39,7 @@ class WorksheetRow:
 
     @property
     def is_at_odds(self) -> bool:
-        """The specialist found nothing where the map has something, which the record must explain."""
+        """The specialist found nothing where the map has something, which needs explaining."""
         return self.finding == "absent" and self.map_status == "overlap"
 
     @property
