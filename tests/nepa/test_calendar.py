@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import icalendar
@@ -10,6 +11,7 @@ from core.nepa.calendar.report import calendar_answer
 from core.nepa.calendar.rules import calendar_rules
 from core.nepa.calendar.schedule import schedule_of
 from core.nepa.project import Project
+from core.reader.reading import Name, read
 from core.text.dates import unusable_dates
 
 RULES = [*calendar_rules().period, *calendar_rules().wait, *calendar_rules().no_period]
@@ -149,3 +151,31 @@ def test_a_question_that_gives_a_date_is_answered_with_one(fresh):
         conversation, "The objection notice ran November 10, 2026; when does it close?"
     )
     assert "December 28, 2026" in briefing.content.summary.split(";")[0]
+
+
+def test_a_date_question_edits_only_the_dates(fresh, monkeypatch):
+    def labelled(text, *arguments):
+        """As a faultless reader would read it."""
+        reading = read(text, *arguments)
+        [sentence], dated = reading.sentences, reading.figures
+        chances = dict.fromkeys(sentence.chances, 0.0) | {"deadline": 1.0}
+        names = [
+            Name(0, 3, "EIS", label, "stated", 1, {"stated": 1}) for label in ("eis", "fuel_break")
+        ]
+        return replace(
+            reading,
+            sentences=[replace(sentence, chances=chances)],
+            figures=[replace(each, chances={"comment_notice": 1.0}) for each in dated],
+            names=names,
+        )
+
+    agent = Agent(fresh)
+    conversation = agent.start("nepa")
+    message, call = screening_request(Project(**SALVAGE, acres=200))
+    agent.ask(conversation, message, call=call)
+    monkeypatch.setattr("core.agent.builtin.planner.read", labelled)
+    briefing = agent.ask(conversation, "EIS notice of March 1, 2027, so when is the close?")
+    assert briefing.content.summary.startswith("Comments close on Thursday, April 15, 2027")
+    assert agent.ask(conversation, "EIS notice of July 9, so when?").outcome == "needs_input"
+    again = agent.ask(conversation, "Screen it.", call=ToolCall(name="screen_project")).result
+    assert (again["pathway"], again["proposed_actions"]) == ("CE", ["salvage_logging"])

@@ -52,6 +52,7 @@ class PlanRow:
 def contents(screening: Screening, library: Library) -> dict[str, Any]:
     project, site, survey = screening.project, screening.site, screening.survey
     work = work_named(project.proposed_actions or project.actions)
+    said_elsewhere = (report.DOCUMENT, "Site") if screening.layout.site else (report.DOCUMENT,)
     return {
         "screening": screening,
         "project": project,
@@ -68,7 +69,7 @@ def contents(screening: Screening, library: Library) -> dict[str, Any]:
         "units": _units(screening),
         "unstated": _unstated(screening),
         "needs": [each.need for each in project.work if each.need],
-        "facts": [fact for fact in report.facts(screening) if fact.label != report.DOCUMENT],
+        "facts": [fact for fact in report.facts(screening) if fact.label not in said_elsewhere],
         "answer": headline(screening) if screening.pathway else "",
         "timeline": report.timeline(screening),
         "routes": report.faster_routes(screening),
