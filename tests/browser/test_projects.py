@@ -1,4 +1,5 @@
 import json
+import re
 from zipfile import ZipFile
 
 import docx
@@ -105,7 +106,7 @@ def test_a_document_is_saved_as_it_is_typed_and_never_overwritten(page, project)
     expect(page.get_by_label("Preview")).to_contain_text("Our own words.")
     expect(box).to_be_focused()
     page.reload()
-    expect(page.get_by_label("Preview")).to_contain_text("Our own words.")
+    expect(box).to_have_value(re.compile(r"Our own words\.$"))
 
     open_tab(page, "Facts")
     enter(page, "Responsible official", "The District Ranger of Alder")
@@ -117,6 +118,24 @@ def test_a_document_is_saved_as_it_is_typed_and_never_overwritten(page, project)
     expect(page.get_by_label("Preview")).to_contain_text("The District Ranger of Alder")
     idle(page)
     assert "Our own words." not in box.input_value()
+
+
+def test_edits_made_before_there_is_a_project_go_into_it(page, sample_app):
+    site = SitePage.afresh(page, f"{sample_app}/fire_recovery")
+    site.search("SU-1")
+    expect(site.context).to_contain_text("SU-1")
+    sheet = site.open_sheet()
+    sheet.get_by_label("Temporary road (mi)").fill("0")
+    sheet.get_by_label("Temporary road (mi)").press("Enter")
+    site.press("Screen the project")
+    site.press("Draft the FANEC").get_by_text("Read and edit").click()
+    type_at_the_end(page, "An early thought.")
+    assert "An early thought." in words_of(fetch(page, "Word"))
+    page.get_by_role("button", name="Save as a project").click()
+    enter(page, "Project name", "Early")
+    expect(page.get_by_role("link", name="Saved to project: Early")).to_be_visible()
+    page.reload()
+    assert "An early thought." in words_of(fetch(page, "Word"))
 
 
 def test_two_tabs_merge_different_facts_and_refuse_the_same_one(page, project):

@@ -96,7 +96,7 @@ def _leaves(value: Any, key: Key) -> Iterator[tuple[Key, Any]]:
 
 def _record(facts: dict[Key, _Fact], doubt: float) -> ProjectRecord:
     plan: dict[str, Any] = {"units": []}
-    origins = {}
+    origins: dict[str, Origin] = {}
     for key, fact in facts.items():
         if fact.value is None or key == SITE:
             continue

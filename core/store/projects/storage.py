@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from ...briefing import Briefing, new_id
 from ...errors import ConflictError, NotFoundError
@@ -139,7 +139,7 @@ def _read(connection: Connection, project_id: str, owner: str) -> SavedProject:
     return SavedProject(**_summary(row), record=ProjectRecord.model_validate_json(row.record))
 
 
-def _summary(row: Row[Any]) -> dict[str, Any]:
+def _summary(row: Any) -> dict[str, Any]:
     # SQLite keeps no time zone, and PostgreSQL answers in the server's.
     updated = row.updated.astimezone(UTC) if row.updated.tzinfo else row.updated.replace(tzinfo=UTC)
     return {"id": row.id, "name": row.name, "version": row.version, "updated": updated}

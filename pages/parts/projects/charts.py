@@ -2,7 +2,7 @@
 
 from datetime import date
 from itertools import cycle
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from core.nepa.calendar.days import later, written
 from core.nepa.calendar.rules import calendar_rules
@@ -79,7 +79,7 @@ def timeline_chart(schedule: Schedule) -> "alt.LayerChart":
         tooltip=["Step:N", "Date:N"],
     )
     # In UTC, or a browser west of Greenwich would show each date a day early.
-    axis = {
+    axis: dict[str, Any] = {
         "title": None,
         "scale": alt.Scale(type="utc"),
         "axis": alt.Axis(format="%b %-d, %Y", tickCount=4, grid=True),

@@ -134,12 +134,23 @@ class OpenProject:
 
     def _settle(self, refusal: Refusal, insist: bool) -> None:
         try:
-            if insist:
-                self.store.save(refusal.base, refusal.record, self.owner, insist=True)
+            if insist and not self._insisted(refusal):
+                return
         except SiteCiteError as error:
             complain(error)
             return
         self.refusals[:] = [each for each in self.refusals if each is not refusal]
+
+    def _insisted(self, refusal: Refusal) -> bool:
+        """Only over the value that the person was shown: a later one is shown in its turn."""
+        try:
+            self.store.save(refusal.base, refusal.record, self.owner)
+        except ConflictError as error:
+            if str(error) != refusal.reason:
+                refusal.reason = str(error)
+                return False
+            self.store.save(refusal.base, refusal.record, self.owner, insist=True)
+        return True
 
 
 def _ground(record: ProjectRecord) -> object:
@@ -167,7 +178,7 @@ def messages_view() -> None:
 
 
 def choice_among(title: str, names: Sequence[str], key: str) -> int:
-    """The place of the one chosen. Streamlit tells options apart by name, so repeats are numbered."""
+    """The place of the one chosen. Repeated names are numbered, to be told apart."""
     seen: Counter[str] = Counter()
     shown = []
     for name in names:

@@ -125,18 +125,21 @@ def _add(project: OpenProject, read: Callable[[OpenProject], list[Unit]]) -> Non
     except SiteCiteError as error:
         complain(error)
         return
-    if units:
-        _change(project, partial(adding_units, project.record, units, services.workspace()))
+    adding = partial(adding_units, project.record, units, services.workspace())
+    if units and _change(project, adding):  # Emptied only now, so that a slip can be mended.
+        st.session_state.update({f"new_unit_{field}": None for field in SIZES})
+        st.session_state.update(unit_ids="", new_unit_name="")
 
 
-def _change(project: OpenProject, change: Callable[[], Changed]) -> None:
+def _change(project: OpenProject, change: Callable[[], Changed]) -> bool:
     try:
         record, notices = change()
     except SiteCiteError as error:
         complain(error)
-        return
-    if project.attempt(lambda _: record):
-        tell(notices)
+        return False
+    is_saved = project.attempt(lambda _: record)
+    tell(notices if is_saved else [])
+    return is_saved
 
 
 def _changing(project: OpenProject) -> None:
@@ -145,7 +148,11 @@ def _changing(project: OpenProject) -> None:
     for field in ("name", "actions", "acres", "miles", "width_feet"):
         project.input(f"units.{at}.{field}")
     removal = partial(dropping_unit, project.record, at, services.workspace())
-    st.button("Remove this unit", on_click=_change, args=(project, removal))
+
+    def remove() -> None:
+        _change(project, removal)
+
+    st.button("Remove this unit", on_click=remove)
 
 
 def _site(project: OpenProject) -> None:

@@ -86,6 +86,10 @@ def _heading(project: OpenProject) -> None:
         project_actions(saved)
 
 
+def _confirm(project: OpenProject) -> None:
+    project.attempt(ProjectRecord.confirmed)
+
+
 def _verdict(project: OpenProject, briefing: Briefing) -> None:
     content = briefing.content
     show(headline(briefing))
@@ -94,12 +98,14 @@ def _verdict(project: OpenProject, briefing: Briefing) -> None:
         show(tag("p", "Read from the chat: ", *(tag("span", each, style="pill") for each in read)))
         st.button(
             "Confirm these facts",
-            on_click=project.attempt,
-            args=(ProjectRecord.confirmed,),
+            on_click=_confirm,
+            args=(project,),
             type="primary",
             size="small",
         )
     alerts = [tag("span", r.content.summary, style=f"pill {r.severity}") for r in briefing.related]
+    assumed = (fact for fact in content.understood if fact.source == "assumed")
+    alerts += [tag("span", f"{f.label}: {f.shown} · assumed", style="pill") for f in assumed]
     if any(each.status == "unverified" for each in briefing.proof_layer.citations):
         alerts.append(tag("span", "Cites law that is unverified here", style="pill"))
     screening = project.assessment.screening
