@@ -128,7 +128,17 @@ def test_who_gets_in(client_for, local, token, sent, status):
 
 def test_the_description_covers_every_route(client):
     paths = client.get("/openapi.json").json()["paths"]
-    names = {"query", "analyze", "screen", "sources", "history", "sessions", "health"}
+    names = {
+        "query",
+        "analyze",
+        "check",
+        "projects",
+        "screen",
+        "sources",
+        "history",
+        "sessions",
+        "health",
+    }
     assert {path.split("/")[1] for path in paths} == names
 
 

@@ -15,6 +15,7 @@ SALE = {
     "temporary_road_miles": 0.4,
     "units": [{"feature": "SU-1"}],
 }
+ENDS_WITH_OURS = re.compile(r"Our own words\.$")
 
 
 @pytest.fixture
@@ -106,17 +107,19 @@ def test_a_document_is_saved_as_it_is_typed_and_never_overwritten(page, project)
     expect(page.get_by_label("Preview")).to_contain_text("Our own words.")
     expect(box).to_be_focused()
     page.reload()
-    expect(box).to_have_value(re.compile(r"Our own words\.$"))
+    expect(box).to_have_value(ENDS_WITH_OURS)
 
     open_tab(page, "Facts")
     enter(page, "Responsible official", "The District Ranger of Alder")
     open_tab(page, "Documents")
     expect(page.get_by_text("facts have changed")).to_be_visible()
-    assert "Our own words." in box.input_value() and "of Alder" not in box.input_value()
+    expect(box).to_have_value(ENDS_WITH_OURS)
+    assert "of Alder" not in box.input_value()
     page.get_by_role("button", name="Fill it again").click()
     page.get_by_role("button", name="Discard my edits").click()
     expect(page.get_by_label("Preview")).to_contain_text("The District Ranger of Alder")
     idle(page)
+    expect(box).to_have_value(re.compile("The District Ranger of Alder"))
     assert "Our own words." not in box.input_value()
 
 
