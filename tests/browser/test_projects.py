@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import SitePage, idle
+from tests.servers.dashboard import dashboard
 
 SALE = {
     "name": "Ridge <b>Salvage</b>",
@@ -16,6 +17,13 @@ SALE = {
     "units": [{"feature": "SU-1"}],
 }
 ENDS_WITH_OURS = re.compile(r"Our own words\.$")
+
+
+@pytest.fixture(scope="module")
+def sample_app(tmp_path_factory):
+    """Its own, since a chat that is left on a project would be resumed by other tests."""
+    with dashboard(tmp_path_factory.mktemp("projects")) as url:
+        yield url
 
 
 @pytest.fixture

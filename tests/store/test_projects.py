@@ -259,7 +259,7 @@ def test_a_chat_that_moves_on_leaves_the_project_whole(create, turn, store, argu
 def test_looking_at_another_unit_does_not_move_the_project(create, turn, store):
     project = create(ON_A_UNIT)
     conversation = conversation_on(project)
-    turn(conversation, sites=["SU-2"])
+    assert "SU-2 was not screened" in turn(conversation, sites=["SU-2"]).content.summary
     assert store.open(project.id, "ann").record == project.record
     turn(conversation, "add_units")
     units = store.open(project.id, "ann").record.plan.units

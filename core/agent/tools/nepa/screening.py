@@ -128,6 +128,11 @@ def screened(
     if focus and screening.pathway and (lead := lead_for(focus, screening)):
         finding.summary, finding.detail = lead, f"{finding.summary}\n\n{finding.detail}"
         finding.related = badges(finding)
+    if site and left_out(site, notes):  # or the verdict would be taken for that site's
+        finding.summary = (
+            f"{capital(site.name)} was not screened, as it is not in the project. "
+            f"For the project without it: {finding.summary}"
+        )
     offer_to_add(finding, site, notes)
     return kept(finding, notes, context, screening)
 
