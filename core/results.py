@@ -12,6 +12,16 @@ Figure = int | float | None  # None: no limit, no single number, or not worked o
 UseStatus = Literal["permitted", "limited", "special", "prohibited"]
 UseOutcome = Literal["by_right", "special", "prohibited", "depends"]
 Pathway = Literal["CE", "EA", "EIS", "barred"]
+DateName = Literal[
+    "comments_close",
+    "objections_close",
+    "objection_response_due",
+    "earliest_decision",
+    "consultation_ends",
+    "biological_opinion_due",
+    "shpo_review_ends",
+    "document_due",
+]
 Rows = list[dict[str, Any]]
 
 
@@ -53,6 +63,51 @@ class Candidate(TypedDict):
     status: Literal["fits", "needs_fact", "available_if", "fails"]
     covers: list[str]
     why: str
+
+
+class UnitResult(TypedDict):
+    name: str
+    acres: float
+    actions: list[str]
+    mapped: bool
+    severity: dict[str, float]
+    overlaps: Rows
+    not_checked: list[str]
+
+
+class LimitResult(TypedDict):
+    category: str
+    citation: str
+    subject: str
+    unit: str
+    limit: float
+    value: float | None
+    status: Literal["pass", "fail", "unknown"]
+
+
+class ResourceResult(TypedDict):
+    resource: str
+    map: Literal["overlap", "clear", "not_checked"]
+    units: list[str]
+    finding: str | None
+    note: str
+    effect: Literal["none", "open", "no_ce", "eis"]
+
+
+class ProjectDate(TypedDict):
+    name: DateName
+    date: str  # YYYY-MM-DD
+    authority: str
+
+
+class PlanComponent(TypedDict):
+    id: str
+    key: str  # in a project's `plan_findings`
+    kind: str
+    text: str
+    citation: str
+    why: list[str]
+    finding: Literal["consistent", "inconsistent", "not_applicable"] | None
 
 
 class _OfAnyAnswer(TypedDict, total=False):
@@ -120,11 +175,19 @@ class _OfACheck(TypedDict, total=False):
 
 class _OfAScreening(TypedDict, total=False):
     pathway: Pathway
+    dates: list[ProjectDate]
     categories: list[str]
     relied_on: list[str]
+    plan_components: list[PlanComponent]
     assumptions: list[str]
     proposed_actions: list[str]
     acres: Figure
+    harvest_acres: Figure
+    shared_acres: float
+    units: list[UnitResult]
+    severity: dict[str, float]
+    limits: list[LimitResult]
+    worksheet: list[ResourceResult]
 
 
 class _OfADraft(TypedDict, total=False):

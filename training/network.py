@@ -118,9 +118,10 @@ def _asks_loss(scores: Tensor, batch: Sequence[Targets]) -> Tensor:
     pooled = (_means(scores, spans) + rows.masked_fill(~inside, NEVER).amax(dim=1)) / 2
     wanted = torch.zeros_like(pooled, dtype=torch.bool)
     spared = wanted.clone()
-    for at, (asked, each) in enumerate((a, each) for each in batch for _, a in each.asks):
+    sentences = [(asked, each.unmarked) for each in batch for _, asked in each.asks]
+    for at, (asked, unmarked) in enumerate(sentences):
         wanted[at, asked] = True
-        spared[at, [*asked, *each.unmarked]] = True
+        spared[at, [*asked, *unmarked]] = True
     zero = torch.zeros(len(spans), 1)
     unwanted = torch.cat([pooled.masked_fill(spared, NEVER), zero], dim=1).logsumexp(dim=1)
     missed = torch.cat([(-pooled).masked_fill(~wanted, NEVER), zero], dim=1).logsumexp(dim=1)

@@ -21,6 +21,23 @@ EVENTS = {
     "formal_consultation_start": "Formal consultation began",
     "shpo_received": "SHPO received the finding",
     "review_start": "Review began",
+    "work_ends": "Work ends",
+}
+OFFICE = {
+    "forest": "National forest",
+    "ranger_district": "Ranger district",
+    "official_name": "Responsible official",
+    "official_title": "Official's title",
+    "contact": "Contact",
+    "comment_address": "Address for comments",
+    "official_phone": "Official's telephone",
+    "office_hours": "Office hours",
+    "electronic_formats": "Electronic formats accepted",
+    "objection_hours": "Reviewing officer's hours",
+    "reviewing_officer": "Reviewing officer",
+    "objection_address": "Address for objections",
+    "newspaper": "Newspaper of record",
+    "website": "Project website",
 }
 
 
@@ -46,14 +63,26 @@ def slots() -> Mapping[str, Slot]:
             for name, label in known.flags.items()
         },
         "confirmed": Slot("Confirmed", "choices", choices=eligible),
+        "purpose": Slot("Need for the work", "text"),
+        "design_features": Slot("Design features", "choices"),
+        **{f"office.{name}": Slot(label, "text") for name, label in OFFICE.items()},
+        "stream_buffer_feet": Slot("Stream buffer", "number", "ft"),
         "units.name": Slot("Unit", "text"),
         "units.acres": Slot("Unit's area", "number", "acre"),
         "units.miles": Slot("Corridor's length", "number", "mile"),
         "units.width_feet": Slot("Corridor's width", "number", "ft"),
+        "units.feature": Slot("Unit's id on the map", "text"),
         "units.actions": Slot("Unit's work", "choices", choices=work),
         **{f"circumstances.{r.id}": circumstance_slot(r.name) for r in process().resources},
+        **{
+            f"circumstance_notes.{r.id}": Slot(f"Note: {r.name}", "text")
+            for r in process().resources
+        },
         "circumstances.other": circumstance_slot("Other resources"),
         **{f"events.{name}": Slot(label, "date") for name, label in EVENTS.items()},
+        "events.document": Slot(
+            "Dates are for", "choice", choices={"EA": "An EA", "EIS": "An EIS"}
+        ),
         "events.objections_filed": Slot("Objections were filed", "flag"),
     }
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby, zip_longest
 
 import streamlit as st
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from core.text.markdown import escape_markdown
@@ -43,6 +44,12 @@ def prose(text: str) -> Markup:
         else:
             blocks += [tag("p", line) for line in lines if line.strip()]
     return tag("div", *blocks, style="prose") if blocks else Markup("")
+
+
+def document(markdown: str) -> Markup:
+    """A draft as it will read. Its HTML stays text, and it can hold no link or image."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+    return Markup(parser.disable(["link", "autolink", "image", "reference"]).render(markdown))
 
 
 def bar(name: str, share: float, style: str = "") -> Markup:

@@ -68,6 +68,7 @@ def is_right(case, briefing):
         "category": lambda wanted: wanted in result.get("categories", []),
         "acres": lambda wanted: abs((result.get("acres") or 0) - wanted) <= wanted / 100,
         "status": lambda wanted: result.get("use_status") == wanted,
+        "work": lambda wanted: set() < set(result.get("proposed_actions", [])) <= set(wanted),
         "fact": lambda _: True,  # counted apart, by `fact_shown`
     }
     return all(

@@ -82,7 +82,8 @@ def test_the_form_answers_with_no_sentence_and_keeps_a_slip_open(page, sample_ap
 def test_a_plan_is_shown_as_a_table_and_saved_as_a_memo(page, sample_app):
     site = SitePage.afresh(page, f"{sample_app}/zoning")
     card = site.ask(
-        "24 apartments over 3,000 sq ft of retail, 52 ft tall, on a 100x120 LB2 corner. Does it comply?"
+        "24 apartments over 3,000 sq ft of retail, 52 ft tall, on a 100x120 LB2 corner. "
+        "Does it comply?"
     )
     expect(card.locator("tr.sc-fail")).to_contain_text("Build 15, not 24")
     card = correct(site, card, "Dwelling units", lambda it: it.get_by_role("spinbutton").fill("15"))

@@ -5,6 +5,7 @@ from ..phrasing import listed, lower, quoted, work_named
 from ..project import OTHER, OTHER_WORK
 from ..resources import ROADLESS, WILDERNESS
 from ..tables import vocabulary
+from ..units.layout import in_brief
 from .exclusions import Verdict
 from .pathway import Screening
 
@@ -40,8 +41,11 @@ def _answer(screening: Screening) -> str:
             where = screening.survey.names(WILDERNESS) or "wilderness"
             if screening.is_stated(WILDERNESS) or screening.site is None:
                 return f"Barred: the Wilderness Act does not allow {forbidden} in {where}."
+            within = [unit.name for unit in screening.units if unit.survey.hits(WILDERNESS)]
+            verb = "overlap" if len(within) > 1 else "overlaps"
+            part = in_brief(within) or screening.site.name
             return (
-                f"Barred as bounded: {screening.site.name} overlaps {where}, where the "
+                f"Barred as bounded: {part} {verb} {where}, where the "
                 f"Wilderness Act does not allow {forbidden}."
             )
         case "EIS" if screening.eis_rule and not screening.is_significant:
@@ -52,8 +56,8 @@ def _answer(screening: Screening) -> str:
             )
         case "CE":
             titles = listed(verdict.category.title for verdict in screening.relied_on)
-            if doubts := [verdict.doubt for verdict in screening.relied_on if verdict.doubt]:
-                return f"{titles} fits only work finished in time. {doubts[0]}; if so, plan an EA."
+            if all(verdict.category.exempt for verdict in screening.relied_on):
+                return f"NEPA does not apply, under {titles}, if nothing changes but the paperwork."
             fit = "Categorical exclusions together cover this"
             fit = fit if len(screening.relied_on) > 1 else "A categorical exclusion fits"
             return f"{fit}: {titles}, if there is no extraordinary circumstance."

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from ...briefing import Fact, Finding, Table
 from ...law.library import Library
 from ...results import Candidate, Result
+from ..calendar.report import add_calendar
 from ..citing import advised, cite, cited
+from ..forest_plan.notices import add_plan_notices
 from ..phrasing import amount, capital, listed, lower, quoted, work_named
 from ..project import OTHER, OTHER_WORK
 from ..resources import BACKGROUND, HABITAT, ROADLESS, WILDERNESS
 from ..site import drawing, layer_title
 from ..tables import Route, Rule, Step, process, vocabulary
 from .alerts import alerts
+from .breakdown import add_breakdown
 from .exclusions import Verdict
 from .headline import headline, work_in_words
 from .next_steps import AVOIDED, next_steps, trim
@@ -33,6 +36,7 @@ def report(screening: Screening, library: Library) -> Finding:
     finding.suggested_actions = next_steps(screening)
     finding.steps += _steps(screening)
     finding.result |= _result(screening)
+    add_breakdown(finding, screening)
     finding.detail = "\n".join(f"- {line}" for line in _advice(screening))
     if screening.pathway is None:
         finding.outcome, finding.result["missing"] = "needs_input", screening.missing
@@ -40,8 +44,11 @@ def report(screening: Screening, library: Library) -> Finding:
         rows = [[step.step, f"{step.text}.", step.citation] for step in steps]
         rows += [[FASTER, f"{r.text}.", r.citation] for r in faster_routes(screening)]
         finding.tables.append(Table(title=TIMELINE, columns=["Step", "Time", "Under"], rows=rows))
+    add_calendar(finding, screening.project, screening.pathway)
     if is_unverified(screening, library):
         finding.notices.append(UNVERIFIED)
+    finding.notices += unheld_statutes(screening)
+    add_plan_notices(finding, screening.project, library)
     finding.tables = [table for table in finding.tables if table.rows]
     return finding
 
@@ -205,6 +212,12 @@ def is_unverified(screening: Screening, library: Library) -> bool:
     return unheld and screening.pathway != "barred"
 
 
+def unheld_statutes(screening: Screening) -> list[str]:
+    """A notice for each statute that the answer rests on or offers, and whose text was not read."""
+    used = (v.category for v in (*screening.relied_on, *screening.available_if, *screening.awaited))
+    return [f"{each.title}. {each.status_note}." for each in used if each.source == "unheld"]
+
+
 def _advice(screening: Screening) -> list[str]:
     rules, survey = process().rules, screening.survey
     lines = [cited(rule) for rule in cautions(screening)]
@@ -243,6 +256,8 @@ def _steps(screening: Screening) -> list[str]:
     steps = []
     if screening.site and screening.is_measured:
         steps.append(f"Measured {screening.site.name}: {amount(screening.site.acres, 'acre')}.")
+    if screening.units and (cut := screening.project.harvest_acres):
+        steps.append(f"Tested {amount(cut, 'acre')} against each limit on harvest.")
     if context := screening.context:
         given = "; ".join(f"{name.lower()} {value}" for name, value in context.items())
         steps.append(f"Noted upstream context, which does not change the limits: {given}.")

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from core.briefing import Domain, ToolCall
 from core.nepa.tables import vocabulary
 
-NOT_APPLIED = "These are kept with the plan. No answer rests on them yet."
-
 
 @dataclass(frozen=True)
 class Group:
@@ -24,6 +22,7 @@ ROWS = {
     "fences": "fence",
     "units": "unit",
 }
+MOST_ROWS = 12  # drawn at once; a project may have hundreds of units
 USUAL_IN_A_ROW = 6  # the rest of a row's facts are folded away
 QUESTIONS: dict[Domain, dict[str, ToolCall]] = {
     "zoning": {
@@ -74,7 +73,7 @@ def groups_of(domain: Domain) -> list[Group]:
     return [
         Group("Work", ("proposed_actions", "other_work", *known.numbers)),
         Group("Conditions", ("confirmed", *known.flags)),
-        Group("Units", ("units",)),
-        Group("Findings", ("circumstances",)),
-        Group("Name and dates", ("name", "events"), NOT_APPLIED),
+        Group("Units", ("stream_buffer_feet", "units")),
+        Group("Findings", ("circumstances", "circumstance_notes")),
+        Group("Name and dates", ("name", "events")),
     ]
