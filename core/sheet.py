@@ -130,6 +130,8 @@ def _leaves(value: Any, path: str) -> Iterator[tuple[str, JsonValue]]:
 def _make(edit: Edit, facts: dict[str, Any], origins: dict[str, Origin]) -> None:
     holder, key = _holder(facts, edit.field)
     now = holder[key] if isinstance(holder, list) else holder.get(key)
+    if now is None and edit.op == "add" and isinstance(edit.value, str | dict | list):
+        now = []  # a list that an earlier edit of this step removed
     if isinstance(now, list) and edit.op in ("add", "remove") and edit.value is not None:
         items = edit.value if isinstance(edit.value, list) else [edit.value]
         kept = [each for each in now if each not in items or isinstance(each, dict)]

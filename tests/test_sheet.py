@@ -41,6 +41,12 @@ def test_a_bad_edit_names_its_field_and_changes_nothing(edit, message):
     assert sheet == project()
 
 
+def test_a_list_can_be_emptied_and_added_to_in_one_step():
+    sheet = project()
+    sheet.apply([Edit(field="other_work"), Edit(op="add", field="other_work", value="a pond")])
+    assert sheet.plan.other_work == ["a pond"]
+
+
 def test_undo_takes_back_a_whole_step():
     sheet = project()
     sheet.apply([Edit(op="remove", field="acres"), Edit(field="herbicide", value=True)])

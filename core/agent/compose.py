@@ -40,7 +40,9 @@ def _with_understanding(finding: Finding, context: Context) -> Finding:
     chance = finding.reading_chance
     chance = calibrated(chance, domain) if finding.understood else chance
     finding = finding.model_copy(update={"understanding": min(finding.understanding, chance)})
-    is_doubtful = chance < LOW_CONFIDENCE or not all(fact.sure for fact in finding.understood)
+    is_doubtful = finding.understanding < LOW_CONFIDENCE or not all(
+        fact.sure for fact in finding.understood
+    )
     if not (is_doubtful and finding.understood and finding.outcome == "answered"):
         return finding
     confirm = Action(

@@ -136,9 +136,12 @@ def _edit_work(changes: Changes[Project], background: Background) -> None:
         dropped = []  # "drop the salvage to 150 acres" cannot leave acres and no work
     joins = any(name.role == "added" or name.label in held for name in main)
     if main and held and not (joins or dropped):
-        changes.put("proposed_actions", held, op="remove", chance=GUESS if len(held) > 1 else 1)
+        meant = [(name, chance * GUESS) for name, chance in meant]  # it may have been added
+        changes.put("proposed_actions", held, op="remove")
         changes.put("other_work", None)
         changes.put("harvest_acres", None)
+    if not main and any(f.change == "set" for f in changes.reading.measuring("acres")):
+        changes.strays += dropped  # it may only have been made smaller
     for name in dropped:
         changes.put("proposed_actions", name.label, name, op="remove")
         if name.label == OTHER:
@@ -335,6 +338,8 @@ def _edit_roads(changes: Changes[Project], figures: list[Figure], background: Ba
     for fact, action in ROADS.items():
         if given := [figure for figure in figures if figure.label == fact]:
             changes.reckon(fact, given, times=reading.measuring("count"))
+            if not any(figure.quantity.unit for figure in given):  # "drop one of the spurs"
+                changes.strays += [n for n in reading.named(action) if n.role == "denied"]
             continue
         labels = (action, "new_roads") if fact in NEW_ROADS else (action,)
         denials = [name for name in reading.named(*labels) if name.role == "denied"]
@@ -343,7 +348,9 @@ def _edit_roads(changes: Changes[Project], figures: list[Figure], background: Ba
             and not reading.meant(action)
             and (fact in NEW_ROADS or getattr(changes.plan, fact))
         ):
-            changes.put(fact, 0, max(denials, key=lambda name: name.chance))
+            # Taking a road away can grant an exclusion, and "can't drop it" reads much like it.
+            chance = GUESS if getattr(changes.plan, fact) else 1
+            changes.put(fact, 0, max(denials, key=lambda name: name.chance), chance=chance)
         elif fact in background.waiting and reading.asks("no"):
             changes.put(fact, 0, chance=reading.chance_of("no"))
 

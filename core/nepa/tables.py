@@ -139,6 +139,7 @@ class Process(Row):
     edition: str
     documents: dict[str, Rule]
     timeline: tuple[Step, ...]
+    topics: dict[str, str]
     faster_routes: tuple[Route, ...]
     rules: dict[str, Rule]
     resources: tuple[Resource, ...]

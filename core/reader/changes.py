@@ -7,11 +7,13 @@ from typing import Any, Generic
 
 from ..errors import InputError
 from ..sheet import BETWEEN_WORDS, Edit, Operation, Origin, Plan, Sheet
+from ..text.hedges import hedge_on
 from .labels import IRRELEVANT, IT, OLD, SET, labels_of
 from .reading import LIKELY, SOLID, Figure, Name, Reading
 
 GUESS = 0.6  # the chance given to a choice that the message does not settle
 SURELY = 0.8
+JUST_ABOVE = 1.002
 SUMMED = ("acre", "mile")  # of two such figures for one fact, the sum is the careful reading
 
 
@@ -100,7 +102,11 @@ class Changes(Generic[Plan]):
             was_summed = BETWEEN_WORDS in self._trial.origin_of(field).words
             is_a_part = len(read) == 1 and (was_summed or read[0].change == "part")
             chance *= GUESS if is_a_part and self.value_of(field) else 1
-            self.put(field, value, *read, chance=chance * _exactness(read))
+            hedges = {hedge_on(self.reading.text, each) for each in read} - {""}
+            if "above" in hedges:  # so that a limit of just this figure is not met
+                is_counted = read[0].label not in self.labels.units
+                value = value + 1 if is_counted else round(value * JUST_ABOVE, 4)
+            self.put(field, value, *read, chance=chance * (GUESS if hedges else _exactness(read)))
         for figure in changing:
             if self.value_of(field) is None and (base is not None or figure.change == "add"):
                 self.put(field, base or 0, chance=1 if base is not None else GUESS)

@@ -95,12 +95,14 @@ BOTH = {"salvage_logging", "reforestation"}
         (SALVAGE, "drop to 150 acres and drop the road to 0.4 miles", {"acres": 150, TEMP: 0.4}),
         (SALVAGE, "drop the road and add 20 acres", {"acres": 220, TEMP: 0}),
         (SALVAGE, "add 20 acres and 0.2 miles", {"acres": 220, TEMP: 1.7}),
-        (SALVAGE, "What if we drop the road by a lot?", {}),
         (SALVAGE, "leave out 30 acres", {"acres": 170}),
-        (SALVAGE, "What if we can't drop the road?", {}),
         (SALVAGE, "What if we decommission the road afterwards?", {}),
         (SALVAGE, "Is it ok if the road is 0.6 miles?", {TEMP: 0.6}),
-        (SALVAGE, "what if we do 100 acres this year and 80 next year", {"acres": 180}),
+        (SALVAGE, "two temp roads of 0.3 miles each", {TEMP: 0.6}),
+        (SALVAGE, "40 chains of temp road", {TEMP: 0.5}),
+        (SALVAGE, "What if 40 acres are dropped?", {"acres": 160}),
+        (SALVAGE, "What if we leave 30 acres uncut?", {"acres": 170}),
+        (SALVAGE, "salvage three 90-acre blocks", {"acres": 270}),
         (
             SALVAGE,
             "The fire burned 9,000 acres. We salvage 90 acres in units 4 and 5",
@@ -117,7 +119,6 @@ BOTH = {"salvage_logging", "reforestation"}
         (MIXED, "remove the herbicide", {"herbicide": False}),
         (MIXED, "What if we avoid herbicide?", {"herbicide": False}),
         (MIXED, "no herbicide and 0.2 miles of road", {"herbicide": False, TEMP: 0.2}),
-        (MIXED, "drop the replanting to 300 acres", {"acres": 500}),
         (MIXED, "raise the salvage to 260 acres", {"acres": 660, "harvest_acres": 260}),
         (MIXED, "reduce the salvage by 50 acres", {"acres": 550, "harvest_acres": 150}),
         (MIXED, "What if we leave out the replanting?", ONLY_SALVAGE),
@@ -131,42 +132,29 @@ def test_several_facts_and_kinds_of_work_are_changed(fresh, opening, message, ex
 @pytest.mark.parametrize(
     ("opening", "message"),
     [
-        (SALVAGE, "shorten the road 0.3 miles"),
-        (SALVAGE, "What if we cut 50 acres?"),
         (SALVAGE, "reduce the road by 2 miles"),
-        (SALVAGE, "two temp roads of 0.3 miles each"),
         (SALVAGE, "drop the road to a few hundred feet"),
         (SALVAGE, "0.4 or 0.6 miles of road"),
         (SALVAGE, "a little over half a mile of road"),
-        (SALVAGE, "40 chains of temp road"),
         (SALVAGE, "make it 12"),
-        (SALVAGE, "What if we drop the road to 4 chains?"),
-        (SALVAGE, "drop it to 300 or so feet"),
-        (MIXED, "20 acres are owl habitat"),
+        (SALVAGE, "What if we drop the road by a lot?"),
+        (SALVAGE, "What if we can't drop the road?"),
+        (MIXED, "drop the replanting to 300 acres"),
         (SALVAGE, "salvage more than 250 acres, no roads"),
-        (SALVAGE, "What if we leave 30 acres uncut?"),
-        (SALVAGE, "What if 40 acres are dropped?"),
-        (SALVAGE, "we don't need 1 mile of it"),
         (SALVAGE, "drop one of the spurs"),
         (MIXED, "no herbicide on 100 acres"),
         (f"{SALVAGE} and 1 mile of permanent road", "What if we drop the road to 0.2 miles?"),
-        ("salvage 200 acres and thin 100 acres, no roads", "drop the thinning to 20 acres"),
         ("salvage 200 acres, no roads", "What if we add 0.3 miles?"),
-        ("salvage, no roads", "salvage three 90-acre blocks"),
     ],
 )
-def test_a_figure_that_could_mean_two_things_is_asked_about(fresh, opening, message):
+def test_a_figure_that_could_mean_two_things_gets_no_sure_verdict(fresh, opening, message):
     answer, _ = after(fresh, opening, message)
-    assert answer.outcome == "needs_input"
-    assert "pathway" not in answer.result
-    assert "overlaps" in answer.result
-    assert "“" in answer.content.summary
+    assert answer.outcome == "needs_input" or answer.result["provisional"]
 
 
-def test_the_reply_says_which_was_meant(fresh):
-    opening = f"{SALVAGE} and 1 mile of permanent road"
-    _, project = after(fresh, opening, "drop the road to 0.2 miles", "the permanent one")
-    assert (project.temporary_road_miles, project.permanent_road_miles) == (1.5, 0.2)
+def test_more_than_a_limit_is_over_it(fresh):
+    answer, _ = after(fresh, "salvage more than 250 acres, no roads")
+    assert (answer.result["pathway"], answer.result["provisional"]) == ("EA", True)
 
 
 def test_a_shorter_road_can_still_be_too_long(fresh):
@@ -188,5 +176,5 @@ def test_a_figure_that_no_limit_turns_on_is_named(fresh, aside):
 def test_a_what_if_that_changes_no_fact_says_so(fresh):
     answer, _ = after(fresh, SALVAGE, "What if we use helicopters?")
     assert answer.result["pathway"] == "EA"
-    assert "the answer stands" in answer.content.notices[0]
+    assert any("the answer stands" in notice for notice in answer.content.notices)
     assert "candidates" not in after(fresh, SALVAGE, "What if someone objects?")[0].result

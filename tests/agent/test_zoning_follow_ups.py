@@ -50,7 +50,7 @@ def test_it_is_the_thing_last_asked_about(talk):
         ("add a 1,000 sf office", 12),
         ("what about a 1,000 sf office too?", 12),
         ("drop the retail", 8),
-        ("what about just 3,000 sf of retail", 3),
+        ("drop the apartments and make the retail 3,000 sf", 3),
     ],
 )
 def test_one_part_of_a_mixed_use_changes(talk, change, least):
@@ -92,7 +92,7 @@ def test_a_banks_window_moves_with_it(talk):
 
 def test_too_many_units_leads_the_answer(talk):
     over = talk("Could I do a 4-story, 12 unit apartment building in RT4?")
-    assert over.content.summary.startswith("12 units are too many")
+    assert over.content.summary.startswith("Multi-family dwelling is prohibited in RT4")
     assert (over.result["use_status"], over.result["meets_conditions"]) == ("limited", False)
     assert "meets_conditions" not in talk("make it 4 units").result
 

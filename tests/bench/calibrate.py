@@ -11,26 +11,35 @@ from core.agent.workspace import Workspace
 from core.reader.calibration import FILE, log_odds
 from core.settings import Settings
 from tests.bench.accuracy import is_right, last_answer, read_cases
+from tests.bench.proposals import as_text, faults, read_proposals
 
-SETS = Path(__file__).parent.parent / "cases" / "reading"
+CASES = Path(__file__).parent.parent / "cases"
+PROPOSALS = CASES / "proposals" / "development.jsonl"
 FILES = {"zoning": "calibration-zoning.jsonl", "nepa": "calibration-projects.jsonl"}
 HEADING = "# Written by `make calibrate`. docs/reader.md gives the method.\nformat = 1\n"
 
 
-def readings(agent, cases):
+def readings(answers):
     """The reader's own chance for each verdict that rests on facts, and whether it was right."""
-    for case in cases:
-        with patch.object(compose, "calibrated", side_effect=lambda chance, _: chance):
-            _, briefing = last_answer(agent, case)
-            chances = [call.args[0] for call in compose.calibrated.call_args_list]
-        if briefing.outcome == "answered" and briefing.content.understood:
-            yield chances[-1], is_right(case, briefing)
+    with patch.object(compose, "calibrated", side_effect=lambda chance, _: chance) as calibrated:
+        for briefing, right in answers:
+            if briefing.outcome == "answered" and briefing.content.understood:
+                yield calibrated.call_args.args[0], right
+
+
+def answers(agent, domain):
+    for case in read_cases(CASES / "reading" / FILES[domain]):
+        _, briefing = last_answer(agent, case)
+        yield briefing, is_right(case, briefing)
+    for case in read_proposals(PROPOSALS) if domain == "zoning" else ():
+        briefing = as_text(agent, case)
+        yield briefing, not faults(case, briefing)
 
 
 def main():
     agent, lines = Agent(Workspace(Settings.from_environment())), [HEADING]
-    for domain, name in FILES.items():
-        chances, rights = zip(*readings(agent, read_cases(SETS / name)), strict=True)
+    for domain in FILES:
+        chances, rights = zip(*readings(answers(agent, domain)), strict=True)
         fit = LogisticRegression().fit([[log_odds(chance)] for chance in chances], rights)
         slope, intercept = fit.coef_[0, 0], fit.intercept_[0]
         lines.append(f"{domain} = {{ slope = {slope:.3f}, intercept = {intercept:.3f} }}\n")

@@ -17,7 +17,7 @@ from core.zoning.uses.table import all_uses, use_named, use_status
 from scripts import compile_cells
 
 WORDS = {"one": 1, "five": 5, "one-half": Fraction(1, 2), "twice": 2}
-SECTION = re.compile(r"\b(?:295|90)-[\w.-]+|chapter \d+")
+SECTION = re.compile(r"\b(?:295|90)-[\w.-]+|ch(?:apter|\.) \d+")
 NOT_FROM_THE_PARAGRAPH = ("possible",)  # the range of another table, which may hold too
 
 

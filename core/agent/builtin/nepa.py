@@ -10,13 +10,13 @@ from ...nepa.calendar.edits import FACTS, edit_counting_facts, edit_events
 from ...nepa.edits import Background, edit_project, is_another_project
 from ...nepa.phrasing import capital, work_named
 from ...nepa.places import SiteName, held_name
-from ...nepa.project import Location, Project
+from ...nepa.project import ROADS, Location, Project
 from ...nepa.review.pasted import pasted_draft
 from ...nepa.screening.next_steps import DRAFTS, button
 from ...nepa.site import Site, UnknownPlaceError
 from ...nepa.slots import EVENTS
 from ...nepa.splitting import against_splitting
-from ...nepa.tables import vocabulary
+from ...nepa.tables import process, vocabulary
 from ...nepa.units.buffers import STREAMS
 from ...nepa.units.changing import place_of
 from ...nepa.units.layout import lay_out
@@ -51,6 +51,7 @@ LAYERS = (
 )
 SEPARATE = "Screened as a new project. If it goes with {}, name all the work together."
 NOT_A_DATE = "“{}” cannot be counted from. Ask again with a real day, its month and its year."
+MOST_TOPICS = 3
 CALENDAR = "project_calendar"
 
 
@@ -234,6 +235,8 @@ class NepaAdvisor(Advisor[ProjectNotes]):
             return None  # a question on the side is no change of plan
         if not labels and notes.look_up and not notes.project.has_work and not self.names_work:
             return None
+        if not labels and self._follows_a_review() and not self.names_work:
+            return None
         if self.names_other_ground and not self.has_other_units:
             return None  # what is said of another site is no fact of this project
         background = Background(
@@ -252,6 +255,11 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         if "deadline" in labels:
             edit_counting_facts(changes)
         return None
+
+    def _follows_a_review(self) -> bool:
+        return any(
+            "findings" in turn.briefing.result for turn in self.context.conversation.turns[-1:]
+        )
 
     def _is_on_dates(self) -> bool:
         """Whether a message with no question only gives a date, or corrects how one was counted."""
@@ -294,9 +302,9 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         )
 
     def follow_up(self, is_reply: bool) -> list[ToolCall]:
-        notes, turns = self.notes, self.context.conversation.turns
+        notes = self.notes
         if not is_reply and not self.names_work:
-            was_review = turns and "findings" in turns[-1].briefing.result
+            was_review = self._follows_a_review()
             return [call("review_draft", question=self.context.question)] if was_review else []
         if self.names_other_ground and not self.has_other_units:
             return [self._find()]
@@ -325,10 +333,35 @@ class NepaAdvisor(Advisor[ProjectNotes]):
                 whole = button("screen_whole", "Screen the whole project", "screen_project")
                 finding.suggested_actions.append(whole)
             return finding
-        refers = (
-            ask.sentence.chances["refers"] >= LIKELY or ask.sentence.chances[ask.label] < LIKELY
+        return (yield from self._look_up(ask))
+
+    def _look_up(self, ask: Ask) -> Plan:
+        """A question that the law alone does not answer may be about the draft or the site."""
+        chances = ask.sentence.chances
+        refers = chances["refers"] >= LIKELY or chances[ask.label] < LIKELY
+        finding = yield from self.search(ask.text, self._subject() if refers else "")
+        if finding.outcome == "not_found" and self._follows_a_review():
+            return (yield from run(call("review_draft", question=self.context.question)))
+        for topic in self._topics()[:MOST_TOPICS]:
+            if finding.outcome == "not_found":
+                finding = yield from self.search(ask.text, topic)
+        named = (name.label for name in self.reading.meant(*vocabulary().actions))
+        work = [action for action in dict.fromkeys(named) if action not in ROADS.values()]
+        if work and not self.notes.project.has_work:
+            label = f"Screen {work_named(work)}"
+            offer = button("screen", label, "screen_project", proposed_actions=work)
+            return changed(finding, suggested_actions=[*finding.suggested_actions, offer])
+        return finding
+
+    def _topics(self) -> list[str]:
+        """What the latest screening of this site brought up."""
+        conversation = self.context.conversation
+        here = (t for t in reversed(conversation.turns) if t.feature_id == conversation.feature_id)
+        overlaps = next(
+            (t.briefing.result["overlaps"] for t in here if "overlaps" in t.briefing.result), []
         )
-        return (yield from self.search(ask.text, self._subject() if refers else ""))
+        met = {each["layer"] for each in overlaps if each["status"] == "overlap"}
+        return [topic for layer, topic in process().topics.items() if layer in met]
 
     def _subject(self) -> str:
         """What "it" is in a question of law: the last such question, or the project's work."""

@@ -55,6 +55,7 @@ class _Turn:
     def __init__(self, advisor: Advisor[Any], asks: list[Ask]) -> None:
         self.advisor, self.reading = advisor, advisor.reading
         self.conversation = advisor.context.conversation
+        self.may_have_missed_it = False
         self.asks, self.unanswered = asks[:MOST_QUESTIONS], asks[MOST_QUESTIONS:]
 
     def take(self) -> Plan:
@@ -118,7 +119,7 @@ class _Turn:
             if not calls and is_a_remark and notes.questions:
                 calls = notes.questions
                 advisor.notices.append(UNCHANGED)
-                chance *= GUESS
+                self.may_have_missed_it = True
             for each in calls[:MOST_QUESTIONS]:
                 findings.append((yield from run(each)))
             if not calls:
@@ -138,13 +139,16 @@ class _Turn:
         notices = [*self.advisor.notices, *finding.notices]
         shown = [fact.field for fact in finding.understood]
         given = [e.field for e in self.changes.edits if e.origin.words and e.op == "set"]
+        is_unmoved = bool(given and shown) and not any(
+            p.startswith(f) for p in shown for f in given
+        )
+        # An answer that nothing in the message bears on may have missed its point.
         if (
-            given
-            and shown
-            and not self.asks
-            and not any(p.startswith(f) for p in shown for f in given)
+            self.may_have_missed_it
+            or (shown and self.changes.strays)
+            or (is_unmoved and not self.asks)
         ):
-            finding.reading_chance *= GUESS  # an answer that nothing in the message bears on
+            finding.understanding = min(finding.understanding, GUESS)
         return changed(finding, set_aside=left, notices=notices, steps=[])
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...briefing import Finding, ToolCall
+from ...law.words import term_set
 from ...reader.changes import GUESS, Changes
 from ...reader.reading import LIKELY, Reading, read
 from ...sheet import Sheet
@@ -65,6 +66,7 @@ NOTHING_FOUND = "No provision was found on that point, so here is what the code 
 FLOODPLAIN_RULES = "295-11"
 POINTER_RELEVANCE = 0.7
 MOST_PREFERRED = 12
+PARTICULAR_WORDS = 2
 
 
 class ZoningAdvisor(Advisor[ProposalNotes]):
@@ -189,8 +191,10 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         mentions.edit(changes, mapped)
         if things := reading.meant("thing"):
             notes.thing = things[0].text
-        is_on_law = all(a.label == LAW for a in asks) and bool(asks)
-        is_on_law |= not asks and bool(notes.look_up) and not reading.meant("use")
+        is_on_law = all(a.label in (LAW, "alcohol") for a in asks) and bool(asks)
+        is_on_law |= not (asks or reading.meant("use") or reading.named("drive_through")) and bool(
+            notes.look_up
+        )
         if is_on_law and (notes.proposal.uses or not asks):
             if asks or notes.thing:
                 edit_fittings(changes, reading.figures, bool(asks), ())
@@ -238,7 +242,10 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             return [TOOLS["check"]]
         if reading.meant("thing") and not reading.meant("use") and not self.edited_a_fitting:
             return []
-        if notes.look_up and not reading.meant("use") and not self.edited_a_fitting:
+        is_of_the_use = reading.meant("use") or (
+            reading.named("drive_through") and notes.proposal.uses
+        )
+        if notes.look_up and not is_of_the_use and not self.edited_a_fitting:
             if not (self.mentions.are_any or self.has_moved):
                 return []
             return [call("query_rag", query=notes.look_up, prefer=self._governing())]
@@ -308,7 +315,11 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         )
         if computed.outcome != "answered":
             return found
-        if self._asks_its_size(is_sized) or found.outcome != "answered":
+        # "A construction site fence" has a paragraph of its own, which the search found.
+        quoted = term_set(" ".join(each.excerpt for each in found.references[:1]))
+        particular = (term_set(self.reading.text) & quoted) - term_set(computed.summary)
+        is_general = len(particular) < PARTICULAR_WORDS and self._asks_its_size(is_sized)
+        if is_general or found.outcome != "answered":
             computed = changed(
                 computed, references=unique([*computed.references, *found.references])
             )
@@ -368,7 +379,11 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         }.get(ask.label)
         if not (beneath and inquiry.districts):
             return lead
+        before = ProposalNotes.of(self.context.conversation)
         finding = yield from run(beneath)
+        if "use" in beneath.arguments:  # it is told for comparison, and is no part of the plan
+            before.keep(self.context.conversation)
+            finding.understood = [f for f in finding.understood if f.field.startswith("site.")]
         if finding.outcome != "answered":
             return lead
         return changed(

@@ -65,12 +65,7 @@ def check_finding(
     """`in_full` cites every section, and gives the findings that the approvals need."""
     sheet, result = Worksheet(analysis.district, library), result_of(analysis)
     sheet.result |= result
-    if len(analysis.uses) == 1 and (only := analysis.uses[0]).letter:
-        sheet.result |= {
-            "use": only.use,
-            "use_name": use_named(only.use).name,
-            "use_status": only.letter,
-        }
+
     sheet.tables = _tables(analysis, result, on_approvals, in_full)
     sheet.steps += [
         f"{v.title}: {v.proposed} against {v.required}: {WORDS[v.status].lower()}."

@@ -64,7 +64,7 @@ def headline(analysis: Analysis) -> str:
         return " ".join(filter(None, [*uses, *sentences]))
     where = "" if uses else f" in {district}"
     met = f"The plan meets {counted(len(passes), 'standard')}{where} and fails none."
-    none = "" if uses and not unknown else f"No standard could be checked{where}."
+    none = "" if uses else f"No standard could be checked{where}."
     return " ".join(filter(None, [*uses, met if passes else none, _rest(analysis, unknown)]))
 
 

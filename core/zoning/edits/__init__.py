@@ -8,6 +8,7 @@ from ...reader.changes import Changes, as_label, surest
 from ...reader.reading import Figure
 from ...sheet import facts_of, slot_name
 from ..dimensions.outbuildings import OUTBUILDINGS, SIZED
+from ..plan import ACCESSORY_DWELLING
 from ..proposal import Proposal
 from .fittings import FITTING_FIGURES, edit_fittings
 from .uses import USE_FIGURES, Mention, edit_uses
@@ -63,7 +64,6 @@ KINDS = {
     "commercial_building": "commercial",
     "industrial_building": "industrial",
 }
-ACCESSORY_DWELLING = "accessory-dwelling-unit"
 
 
 @dataclass(frozen=True)

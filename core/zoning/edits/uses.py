@@ -8,8 +8,9 @@ from ...law.embedding import Embedder
 from ...reader.changes import GUESS, Changes, surest
 from ...reader.labels import OLD, STATED
 from ...reader.reading import Figure, Name
+from ..plan import ACCESSORY_DWELLING
 from ..proposal import Proposal, Use
-from ..uses.likeness import Match, match_use
+from ..uses.likeness import HEAD_NOUN, Match, match_use
 from ..uses.names import DRIVE_THROUGH, find_listed, is_dwelling, modifiers_near, narrowed, units_in
 
 AREAS = ("floor_area", "storage_area", "office_area", "retail_area")
@@ -17,7 +18,7 @@ COUNTS = ("units", "seats", "beds", "rooms", "classrooms", "screens", "car_space
 USE_FIGURES = (*AREAS, *COUNTS, "people", "practitioners", "barrels")
 APARTMENTS = "multi-family-dwelling"
 HOUSES = ("single-family-dwelling", "two-family-dwelling")
-COUNTED_BY_NAME = (*HOUSES, "accessory-dwelling-unit")
+COUNTED_BY_NAME = (*HOUSES, ACCESSORY_DWELLING)
 HOLDS = {"stated": True, "added": True, "denied": False}
 LEADS_BY = 14  # characters; a size this close before a use is that use's: "3,000 sq ft of retail"
 
@@ -52,6 +53,8 @@ def edit_uses(
         names = [name for name in reading.faint_names if name.label == "use"]
     listed = find_listed(reading.text) if names else []
     mentions = [Mention(n, match_use(reading.text, n, listed, embedder)) for n in names]
+    if reading.meant("adu_detached", "adu_attached", "adu_internal"):
+        mentions = [_as_a_second_home(each) for each in mentions]
     if not reading.asks("parking", "bicycle"):  # which is counted for a house as well
         mentions = _with_hosts(mentions)
     mentions = _without_the_old_use(changes, mentions)
@@ -74,6 +77,15 @@ def edit_uses(
     for place in range(len(changes.plan.uses)):
         _narrow(changes, place, rows.get(place))
     return unlisted if not meant else None
+
+
+def _as_a_second_home(mention: Mention) -> Mention:
+    """A "rental" or an "apartment" over the garage is an accessory dwelling."""
+    is_loose = mention.is_vague or mention.match.choices == (APARTMENTS,)
+    is_house = {*mention.match.choices} & {*HOUSES}
+    if mention.name.is_meant and is_loose and not is_house:
+        return replace(mention, match=Match((ACCESSORY_DWELLING,), HEAD_NOUN))
+    return mention
 
 
 def _with_hosts(mentions: list[Mention]) -> list[Mention]:

@@ -15,6 +15,7 @@ from ....zoning.plan import Plan
 from ....zoning.proposal import Lot, Proposal, too_large_for
 from ....zoning.site import ZonedParcel, on_the_lot
 from ....zoning.untabled import explain_untabled
+from ....zoning.uses.fit import check_use_on
 from ....zoning.worksheet import Worksheet
 from .cards import calling, which_use
 from .conditions import answer_buttons, note_assumptions
@@ -59,6 +60,10 @@ def check_answer(
         if asking := _which_meaning(inquiry, analysis, site):
             return asking
         finding = check_finding(analysis, library, on_approvals=on_approvals, in_full=for_a_memo)
+        if len(plan.uses) == 1:  # with the keys that a question about the use alone has
+            [row], area = plan.uses.values(), analysis.plan.proposal.site.area
+            alone = check_use_on(site, row, district, area, library)
+            finding.result = alone.result | finding.result
         finding.suggested_actions = _after_check(analysis, on_approvals)
         is_named = site and proposal.site.other_sites
         cases.append(
