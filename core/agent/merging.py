@@ -48,8 +48,11 @@ def in_order(findings: list[Finding]) -> Finding:
         return findings[0]
     answered = [each for each in findings if each.outcome == "answered"]
     lead = (answered or findings)[0]
+    merged = merge([*answered, *(each for each in findings if each.outcome != "answered")], [], [])
+    if len({each.result.get("measure") for each in answered}) > 1:  # the first keeps its keys
+        merged.result = lead.result | merged.result
     return changed(
-        merge([*answered, *(each for each in findings if each.outcome != "answered")], [], []),
+        merged,
         outcome=lead.outcome,
         relevance=lead.relevance,
         specificity=lead.specificity,

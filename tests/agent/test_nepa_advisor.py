@@ -286,12 +286,18 @@ def test_trimming_a_real_wilderness_clears_its_badge_and_keeps_notices_few(loade
     assert "unknown" in chat.say("avoid the wetlands").content.summary
 
 
-@pytest.mark.parametrize(
-    "question", ["do I have to go formal?", "how fast does the Service have to answer?"]
-)
-def test_a_loose_question_is_read_with_the_screenings_topics(fresh, question):
-    answer = Chat(fresh, "SU-2").say("Can I salvage this unit with no roads?", question)
+def test_a_loose_question_is_read_with_the_screenings_topics(fresh):
+    chat = Chat(fresh, "SU-2")
+    answer = chat.say(
+        "Can I salvage this unit with no roads?", "How quickly must the Service respond?"
+    )
     assert answer.proof_layer.citations[0].id.startswith("50 CFR 402.1")
+
+
+def test_a_question_that_was_taken_for_a_remark_is_one_press_from_the_law(fresh):
+    chat = Chat(fresh, "SU-2")
+    chat.say("Can I salvage this unit with no roads?", "do I have to go formal?")
+    assert chat.press("look_up").proof_layer.citations[0].id.startswith("50 CFR 402.1")
 
 
 def test_the_site_is_whichever_came_last(fresh):

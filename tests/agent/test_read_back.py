@@ -141,6 +141,10 @@ def test_another_language_is_said_to_be_unread(zoning):
     assert "English" in answer.content.summary
 
 
+def test_a_bare_address_is_in_no_language(zoning):
+    assert zoning.say("301 E Sample St").result["address"] == "301 E SAMPLE ST"
+
+
 def test_a_suburb_refuses_only_when_it_is_the_site(zoning):
     assert zoning.say("Can I open a bakery in Wauwatosa?").outcome == "not_found"
     passing = zoning.say("I live in Wauwatosa and want to open a tavern in LB2. Is it allowed?")

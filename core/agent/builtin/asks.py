@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...reader.labels import labels_of
 from ...reader.reading import LIKELY, Reading, Sentence
+from ...text.tokens import blank
 from .advisor import LAW, Ask
 
 # Intents that steer the conversation and ask nothing.
@@ -39,7 +40,14 @@ def chance_of_no_other(reading: Reading, answered: Sequence[str]) -> float:
 
 
 def foreign(reading: Reading) -> list[Sentence]:
-    return [each for each in reading.sentences if each.chances["foreign"] >= LIKELY]
+    """A sentence that is mostly an address or a figure is in no language."""
+    rest = blank(reading.text, [*reading.places, *reading.figures])
+    return [
+        each
+        for each in reading.sentences
+        if each.chances["foreign"] >= LIKELY
+        and 2 * sum(map(str.isalpha, rest[each.start : each.end])) > len(each.text)
+    ]
 
 
 def _in_english(reading: Reading) -> list[Sentence]:

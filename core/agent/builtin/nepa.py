@@ -21,7 +21,7 @@ from ...nepa.units.buffers import STREAMS
 from ...nepa.units.changing import place_of
 from ...nepa.units.layout import lay_out
 from ...nepa.units.sources import feature_unit
-from ...reader.changes import Changes
+from ...reader.changes import GUESS, Changes
 from ...reader.labels import IRRELEVANT, OLD
 from ...reader.reading import LIKELY, Name, Reading
 from ...text.dates import unusable_dates
@@ -339,12 +339,16 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         """A question that the law alone does not answer may be about the draft or the site."""
         chances = ask.sentence.chances
         refers = chances["refers"] >= LIKELY or chances[ask.label] < LIKELY
-        finding = yield from self.search(ask.text, self._subject() if refers else "")
+        topics, is_guessed = self._topics()[:MOST_TOPICS], refers and not self.notes.look_up
+        has_subject = refers and not (is_guessed and topics)
+        finding = yield from self.search(ask.text, self._subject() if has_subject else "")
         if finding.outcome == "not_found" and self._follows_a_review():
             return (yield from run(call("review_draft", question=self.context.question)))
-        for topic in self._topics()[:MOST_TOPICS]:
-            if finding.outcome == "not_found":
-                finding = yield from self.search(ask.text, topic)
+        for topic in topics if is_guessed or finding.outcome == "not_found" else ():
+            other = yield from self.search(ask.text, topic)
+            finding = max(finding, other, key=lambda f: (f.outcome == "answered", f.understanding))
+        if is_guessed and self.notes.project.has_work:  # what "it" is was never said
+            finding.understanding = min(finding.understanding, GUESS)
         named = (name.label for name in self.reading.meant(*vocabulary().actions))
         work = [action for action in dict.fromkeys(named) if action not in ROADS.values()]
         if work and not self.notes.project.has_work:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import prod
 from typing import Any
 
-from ...briefing import Domain, Finding
+from ...briefing import SOURCE_AGENTS, Action, Domain, Finding
 from ...reader.changes import GUESS, Changes
 from ...reader.reading import Reading, read
 from ...text.tokens import plain
@@ -13,7 +13,7 @@ from ..notes import NOTHING_TO_UNDO
 from ..planner import Plan
 from ..tool import Context
 from .accounting import set_aside
-from .advisor import LAW, Advisor, Ask, run
+from .advisor import LAW, Advisor, Ask, call, run
 from .asks import asks_of, best_guess, chance_of_no_other, foreign
 from .candidates import find_candidates
 from .nepa import NepaAdvisor
@@ -149,6 +149,14 @@ class _Turn:
             or (is_unmoved and not self.asks)
         ):
             finding.understanding = min(finding.understanding, GUESS)
+        if self.may_have_missed_it:
+            look_up = Action(
+                action_id="look_up",
+                label="Look that up in the law",
+                target_agent=SOURCE_AGENTS[self.conversation.domain],
+                call=call("query_rag", query=self.reading.text),
+            )
+            finding.suggested_actions = [look_up, *finding.suggested_actions]
         return changed(finding, set_aside=left, notices=notices, steps=[])
 
 

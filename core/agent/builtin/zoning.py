@@ -309,7 +309,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
     def _with_its_limits(self, found: Finding, fitting: str) -> Plan:
         """The computed limits lead if its size was asked about, and else follow the search."""
         is_sized = f"{fitting}s" in self._proposed()
-        asked = ProposalNotes.of(self.context.conversation).look_up
+        before = ProposalNotes.of(self.context.conversation)
         computed = yield from run(
             TOOLS["check"] if is_sized else call("sign_and_fence_limits", fitting=fitting)
         )
@@ -326,9 +326,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
             if is_sized:
                 return computed
             found = computed
-        notes = ProposalNotes.of(self.context.conversation)
-        notes.look_up = asked
-        notes.keep(self.context.conversation)
+        before.keep(self.context.conversation)  # it was a question on the side
         if is_sized:
             return in_order([found, computed])
         return changed(found, tables=unique([*found.tables, *computed.tables]))
