@@ -92,9 +92,7 @@ def test_a_homeowner_is_asked_for_the_address_once(sample):
 def test_a_tif_district_and_then_outdoor_seating(sample):
     sample.search("301 E Sample St")
     expect(sample.context).to_contain_text("LB2")
-    expect(sample.ask("Is my property in a TIF district?")).to_contain_text(
-        re.compile("Yes.*tax", re.S)
-    )
+    expect(sample.ask("Is my property in a TIF district?")).to_contain_text("Sample Street TID")
     seating = sample.ask("What about if I wanted to add outdoor seating?")
     expect(seating.locator(".sc-kicker")).to_contain_text("Answer")
     expect(seating).to_contain_text("outdoor", ignore_case=True)
