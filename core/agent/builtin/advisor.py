@@ -34,6 +34,7 @@ class Advisor(ABC, Generic[Kept]):
     """One message's dealings with one domain's sites, sheet and tools."""
 
     INTRODUCTION: ClassVar[str]
+    ALIKE: ClassVar[tuple[str, ...]] = ()  # questions that one table answers
     notes: Kept
 
     def __init__(self, context: Context, reading: Reading, places: Sequence[Span]) -> None:

@@ -26,9 +26,15 @@ def asks_of(reading: Reading) -> list[Ask]:
     return list(asks.values())
 
 
-def best_guess(reading: Reading) -> Ask:
-    """For a message in which no question is likely: the likeliest."""
+def best_guess(reading: Reading, alike: Sequence[str]) -> Ask:
+    """For a message in which no question is likely: the likeliest.
+
+    Questions that are `alike` split their chance, so together they may outweigh another.
+    """
     label, chance, sentence = max(_candidates(reading), key=lambda each: each[1])
+    shares = {each: sentence.chances[each] for each in alike}
+    if sum(shares.values()) > max(chance, LIKELY):
+        label, chance = max(shares.items(), key=lambda each: each[1])
     return Ask(label, chance, sentence, reading.text)
 
 

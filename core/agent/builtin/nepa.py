@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from ...briefing import Finding, ToolCall
 from ...errors import InputError
@@ -361,7 +362,7 @@ class NepaAdvisor(Advisor[ProjectNotes]):
         """What the latest screening of this site brought up."""
         conversation = self.context.conversation
         here = (t for t in reversed(conversation.turns) if t.feature_id == conversation.feature_id)
-        overlaps = next(
+        overlaps: list[dict[str, Any]] = next(
             (t.briefing.result["overlaps"] for t in here if "overlaps" in t.briefing.result), []
         )
         met = {each["layer"] for each in overlaps if each["status"] == "overlap"}

@@ -112,7 +112,7 @@ class _Turn:
             if is_a_choice and offered[0].call and reading.asks("yes"):
                 return (yield from run(offered[0].call))
             calls = advisor.follow_up(is_reply)
-            guess, notes = best_guess(reading), advisor.notes
+            guess, notes = best_guess(reading, advisor.ALIKE), advisor.notes
             is_a_remark = guess.chance < WORTH_A_TRY and not (
                 notes.look_up or reading.named("thing")
             )

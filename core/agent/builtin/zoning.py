@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, get_args
 
 from ...briefing import Finding, ToolCall
 from ...law.words import term_set
 from ...reader.changes import GUESS, Changes
+from ...reader.labels import labels_of
 from ...reader.reading import LIKELY, Reading, read
 from ...sheet import Sheet
 from ...text.tokens import Span
@@ -17,6 +18,7 @@ from ...zoning.edits.fittings import FITTING_FIGURES, edit_fittings, fitting_nam
 from ...zoning.overlays import on_site
 from ...zoning.plan import Plan as Proposed
 from ...zoning.proposal import Proposal
+from ...zoning.requests import Measure
 from ...zoning.site import site_of
 from ...zoning.uses.conditions import standards_for
 from ...zoning.uses.names import belongs_at_home
@@ -74,6 +76,7 @@ class ZoningAdvisor(Advisor[ProposalNotes]):
         "Ask what a Milwaukee lot or district allows: uses, parking, setbacks, height or any other "
         "zoning rule. Click a parcel, or type an address or a district such as RT4."
     )
+    ALIKE = tuple(each for each in get_args(Measure) if each in labels_of("zoning").intents)
 
     def __init__(self, context: Context, reading: Reading, places: Sequence[Span]) -> None:
         super().__init__(context, reading, places)
