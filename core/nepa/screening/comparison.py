@@ -8,6 +8,7 @@ from .pathway import Screening
 
 Snapshot = dict[str, str]
 REVIEW = "Review"
+NO_SITE = "None given"
 PATHWAYS = {"CE": "Categorical exclusion", "EA": "EA", "EIS": "EIS", "barred": "Barred"}
 ALWAYS = ("Site", "Area", REVIEW)
 
@@ -15,7 +16,7 @@ ALWAYS = ("Site", "Area", REVIEW)
 def snapshot(screening: Screening) -> Snapshot:
     """All that a later comparison needs, as text that a conversation can keep."""
     project, site, survey = screening.project, screening.site, screening.survey
-    rows = {"Site": capital(site.name) if site else "None given"}
+    rows = {"Site": capital(site.name) if site else NO_SITE}
     if project.actions:
         rows["Work"] = capital(work_named(project.actions))
         rows[REVIEW] = PATHWAYS.get(screening.pathway or "", "Needs a fact")
@@ -36,7 +37,7 @@ def is_decided(taken: Snapshot) -> bool:
 
 
 def in_brief(taken: Snapshot) -> str:
-    return "; ".join(taken[name] for name in ALWAYS if name in taken)
+    return "; ".join(taken[name] for name in ALWAYS if taken.get(name) not in (None, NO_SITE))
 
 
 def compare(before: Snapshot, after: Snapshot) -> Table | None:
