@@ -13,7 +13,8 @@ from core.errors import InputError
 from core.exports.word import markdown_to_docx
 from core.settings import PROJECT_ROOT
 from core.zoning.proposal import proposal_from
-from tests.bench.proposals import as_json, faults, read_proposals
+from tests.bench.proposals import as_json, faults
+from tests.bench.scoring import read_lines
 
 PLAN = (
     "24 apartments over 3,000 sq ft of retail, 52 ft tall, on a 100x120 LB2 corner. Does it comply?"
@@ -47,7 +48,7 @@ def handed_over(**proposal):
 
 
 def test_the_development_proposals_are_judged_as_labelled(agent):
-    cases = read_proposals(PROJECT_ROOT / "tests" / "cases" / "proposals" / "development.jsonl")
+    cases = read_lines(PROJECT_ROOT / "tests" / "cases" / "proposals" / "development.jsonl")
     assert [case["id"] for case in cases if faults(case, as_json(agent, case))] == []
 
 

@@ -22,6 +22,7 @@ from tests.bench import (
     review,
     units,
 )
+from tests.bench.scoring import read_lines
 
 PACK = PROJECT_ROOT.parent / "shared"
 OWN_CASES = PROJECT_ROOT / "tests" / "cases"
@@ -64,18 +65,14 @@ def parts(loaded, empty):
         "questions": lambda: questions(loaded, empty),
         "reading": lambda: reading(loaded),
         "proposals": lambda: {
-            os.path.relpath(path, PROJECT_ROOT): proposals.measure(
-                Agent(loaded), proposals.read_proposals(path)
-            )
+            os.path.relpath(path, PROJECT_ROOT): proposals.measure(Agent(loaded), read_lines(path))
             for path in (
                 OWN_CASES / "proposals" / "blind.jsonl",
                 PACK / "cases" / "proposals.jsonl",
             )
         },
         "dates": lambda: {
-            os.path.relpath(path, PROJECT_ROOT): dates.measure(
-                Agent(loaded), dates.read_cases(path)
-            )
+            os.path.relpath(path, PROJECT_ROOT): dates.measure(Agent(loaded), read_lines(path))
             for path in (OWN_CASES / "dates" / "blind.jsonl", PACK / "cases" / "dates.jsonl")
         },
         "plain-search": lambda: {

@@ -11,7 +11,8 @@ from core.agent.workspace import Workspace
 from core.reader.calibration import FILE, log_odds
 from core.settings import Settings
 from tests.bench.accuracy import is_right, last_answer, read_cases
-from tests.bench.proposals import as_text, faults, read_proposals
+from tests.bench.proposals import as_text, faults
+from tests.bench.scoring import read_lines
 
 CASES = Path(__file__).parent.parent / "cases"
 PROPOSALS = CASES / "proposals" / "development.jsonl"
@@ -31,7 +32,7 @@ def answers(agent, domain):
     for case in read_cases(CASES / "reading" / FILES[domain]):
         _, briefing = last_answer(agent, case)
         yield briefing, is_right(case, briefing)
-    for case in read_proposals(PROPOSALS) if domain == "zoning" else ():
+    for case in read_lines(PROPOSALS) if domain == "zoning" else ():
         briefing = as_text(agent, case)
         yield briefing, not faults(case, briefing)
 

@@ -7,14 +7,9 @@ from pathlib import Path
 from core.agent.loop import Agent
 from core.agent.tools.nepa import screening_request
 from core.agent.workspace import Workspace
-from core.briefing import LOW_CONFIDENCE
 from core.nepa.project import project_from
 from core.settings import Settings
-
-
-def read_cases(path):
-    lines = Path(path).read_text(encoding="utf-8").splitlines()
-    return [json.loads(line) for line in lines if line.strip()]
+from tests.bench.scoring import read_lines, score_ways
 
 
 def as_json(agent, case):
@@ -33,21 +28,7 @@ def faults(case, briefing):
 
 
 def measure(agent, cases, verbose=False, ways=(as_json, as_text)):
-    figures = {}
-    for way in ways:
-        right = confidently_wrong = 0
-        for case in cases:
-            briefing = way(agent, case)
-            found, confidence = faults(case, briefing), briefing.proof_layer.confidence
-            right += not found
-            is_sure = briefing.outcome == "answered" and confidence >= LOW_CONFIDENCE
-            confidently_wrong += bool(found) and is_sure
-            if verbose and found:
-                print(f"{case['id']} {way.__name__} {confidence:.2f} {found} {case['expect']}")
-                print(f"  {case['text']}\n  {briefing.content.summary[:200]}")
-                print(f"  {[f'{f.field}={f.value}' for f in briefing.content.understood]}")
-        figures[way.__name__] = f"{right}/{len(cases)} right, {confidently_wrong} confidently wrong"
-    return figures
+    return score_ways(agent, cases, ways, faults, verbose)
 
 
 def main():
@@ -59,7 +40,7 @@ def main():
     agent = Agent(Workspace(Settings.from_environment()))
     ways = (as_json,) if arguments.json_only else (as_json, as_text)
     for path in arguments.files:
-        print(path, json.dumps(measure(agent, read_cases(path), arguments.verbose, ways)))
+        print(path, json.dumps(measure(agent, read_lines(path), arguments.verbose, ways)))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Scores zoning proposals, as JSON and as typed: python -m tests.bench.proposals FILE... [-v]"""
 
 import argparse
-import json
 from pathlib import Path
 
 import numpy as np
@@ -9,14 +8,10 @@ import numpy as np
 from core.agent.loop import Agent
 from core.agent.tools.zoning import checking_request
 from core.agent.workspace import Workspace
-from core.briefing import LOW_CONFIDENCE
 from core.settings import Settings
 from core.zoning.proposal import proposal_from
 from tests.bench.engine import seconds
-
-
-def read_proposals(path):
-    return [json.loads(line) for line in Path(path).read_text(encoding="utf-8").splitlines()]
+from tests.bench.scoring import read_lines, score_ways
 
 
 def as_json(agent, case):
@@ -41,21 +36,7 @@ def faults(case, briefing):
 
 
 def measure(agent, cases, verbose=False, ways=(as_json, as_text)):
-    figures = {}
-    for way in ways:
-        right = confidently_wrong = 0
-        for case in cases:
-            briefing = way(agent, case)
-            found, confidence = faults(case, briefing), briefing.proof_layer.confidence
-            right += not found
-            is_sure = briefing.outcome == "answered" and confidence >= LOW_CONFIDENCE
-            confidently_wrong += bool(found) and is_sure
-            if verbose and found:
-                print(f"{case['id']} {way.__name__} {confidence:.2f} {found} {case['expect']}")
-                print(f"  {case['text']}\n  {case['why']}\n  {briefing.content.summary[:200]}")
-                print(f"  {[f'{f.field}={f.value}' for f in briefing.content.understood]}")
-        count = len(cases)
-        figures[way.__name__] = f"{right}/{count} right, {confidently_wrong} confidently wrong"
+    figures = score_ways(agent, cases, ways, faults, verbose)
     times = [seconds(as_json, agent, case) for case in cases]
     return figures | {"a warm check, 95th percentile": f"{np.percentile(times, 95) * 1000:.0f} ms"}
 
@@ -69,7 +50,7 @@ def main():
     agent = Agent(Workspace(Settings.from_environment()))
     ways = (as_json,) if arguments.json_only else (as_json, as_text)
     for path in arguments.files:
-        print(path.name, measure(agent, read_proposals(path), arguments.verbose, ways))
+        print(path.name, measure(agent, read_lines(path), arguments.verbose, ways))
 
 
 if __name__ == "__main__":
