@@ -1,5 +1,6 @@
 """The routes under /api/v1."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import fastapi
@@ -99,20 +100,14 @@ async def analyze(request: Request, sessions: Held) -> Briefing:
 def screen(project: Project, sessions: Held, session_id: str | None = None) -> Briefing:
     """Say what NEPA review a project needs."""
     question, call = screening_request(project_from(dict(project), "The project"))
-    briefing = briefing_of(sessions.turn("nepa", question, None, session_id, call))
-    if briefing.outcome == "failed":
-        raise InputError(briefing.content.summary)
-    return briefing
+    return _answered(sessions.turn("nepa", question, None, session_id, call))
 
 
 @router.post("/check")
 def check(proposal: Proposal, sessions: Held, session_id: str | None = None) -> Briefing:
     """Hold a zoning proposal to the rules that apply to it."""
     question, call = checking_request(proposal_from(dict(proposal), "The proposal"))
-    briefing = briefing_of(sessions.turn("zoning", question, None, session_id, call))
-    if briefing.outcome == "failed":
-        raise InputError(briefing.content.summary)
-    return briefing
+    return _answered(sessions.turn("zoning", question, None, session_id, call))
 
 
 @router.get("/sources")
@@ -162,3 +157,11 @@ def health(sessions: Held) -> Health:
 def _event_json(event: Event) -> str:
     absent = {name for name, value in event if value is None}
     return event.model_dump_json(exclude=absent, ensure_ascii=True)
+
+
+def _answered(events: Iterator[Event]) -> Briefing:
+    """A form that the rules refuse is the caller's error."""
+    briefing = briefing_of(events)
+    if briefing.outcome == "failed":
+        raise InputError(briefing.content.summary)
+    return briefing
