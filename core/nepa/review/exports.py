@@ -1,11 +1,10 @@
 """A review to take away: a Word report and a spreadsheet."""
 
-import csv
 from collections.abc import Iterator
-from io import StringIO
 
 from ...briefing import Briefing
-from ...exports.text import SAMPLE_NOTE, describe, printable
+from ...exports.spreadsheets import to_csv
+from ...exports.text import SAMPLE_NOTE, describe
 from ...exports.word import markdown_to_docx
 from ...text.markdown import escape_markdown as safe
 from .results import KIND_NAMES, Review
@@ -27,12 +26,8 @@ COLUMNS = (
 
 
 def review_csv(briefing: Briefing) -> bytes:
-    sheet = StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(COLUMNS)
-    for entry in scorecard(Review.model_validate(briefing.result)):
-        writer.writerow(map(_inert, _cells(entry)))
-    return sheet.getvalue().encode("utf-8-sig", errors="replace")  # Excel needs the mark.
+    entries = scorecard(Review.model_validate(briefing.result))
+    return to_csv(COLUMNS, ([cell.strip() for cell in _cells(entry)] for entry in entries))
 
 
 def review_docx(briefing: Briefing) -> bytes:
@@ -113,9 +108,3 @@ def _cells(entry: Entry) -> list[str]:
         _verdict(entry),
         entry.response.note if entry.response else "",
     ]
-
-
-def _inert(cell: str) -> str:
-    """A spreadsheet runs a cell that opens with one of these as a formula."""
-    cell = printable(cell).strip()
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
