@@ -22,6 +22,12 @@ DateName = Literal[
     "shpo_review_ends",
     "document_due",
 ]
+LineKind = Literal["front", "side", "side_street", "rear", "rear_street"]
+LotShape = Literal[
+    "rectangle", "irregular", "triangle", "flag", "through", "landlocked", "parts", "no_street"
+]
+Standing = Literal["by_right", "unknown", "needs_approval", "not_allowed"]
+Geometry = dict[str, Any]  # as GeoJSON writes one
 Rows = list[dict[str, Any]]
 
 
@@ -56,6 +62,67 @@ class Approval(TypedDict):
     citation: str
     reasons: list[str]
     findings: list[Condition]
+
+
+class MeasuredLot(TypedDict):
+    area: int
+    width: float | None
+    depth: float | None
+    corner: bool | None
+    shape: LotShape
+    front: str | None  # a point of the compass
+
+
+class Envelope(TypedDict):
+    geometry: Geometry  # in longitude and latitude
+    footprint_area: int
+    height: Figure
+    most_footprint: int  # once lot coverage is counted too
+    sure: bool  # false while a setback waits on a missing fact
+
+
+class DrawnLine(TypedDict):
+    kind: LineKind
+    street: str
+    lot_line: Geometry
+    setback_line: Geometry
+    middle: list[float]  # of its longest edge
+    outward: list[float]
+    setback: float  # as drawn
+    required: str
+    citation: str
+    sure: bool
+
+
+class DrawnBuilding(TypedDict):
+    """Its footprint in three parts, by whether each keeps the setbacks."""
+
+    inside: Geometry
+    in_doubt: Geometry
+    outside: Geometry
+    height: float | None  # as drawn
+    allowed_height: float | None  # above which it breaks out
+
+
+class SitePlan(TypedDict):
+    """A drawing, in feet east and north of `origin`."""
+
+    origin: list[float] | None  # longitude and latitude; None for a rectangle from typed sizes
+    lot: Geometry
+    lines: list[DrawnLine]
+    buildable: Geometry
+    most_footprint: int
+    height: Figure
+    building: DrawnBuilding | None
+    caption: list[str]
+    warnings: list[str]  # what bears on whether the plan complies
+    notes: list[str]  # how it was drawn
+
+
+class RuledOut(TypedDict):
+    standard: str
+    title: str
+    lots: int
 
 
 class Candidate(TypedDict):
@@ -127,6 +194,9 @@ class _OfASite(TypedDict, total=False):
     address: str
     feature_id: str
     overlaps: Rows
+    lot: MeasuredLot
+    envelope: Envelope
+    site_plan: SitePlan
 
 
 class _OfAUse(TypedDict, total=False):
@@ -173,6 +243,14 @@ class _OfACheck(TypedDict, total=False):
     most_lots: int
 
 
+class _OfASearch(TypedDict, total=False):
+    taxkeys: list[str]
+    counts: dict[Standing, int]
+    unknown_zoning: int
+    unknown_lot_area: int
+    ruled_out_by: list[RuledOut]
+
+
 class _OfAScreening(TypedDict, total=False):
     pathway: Pathway
     dates: list[ProjectDate]
@@ -213,6 +291,7 @@ class Result(
     _OfParking,
     _OfADimension,
     _OfACheck,
+    _OfASearch,
     _OfAScreening,
     _OfADraft,
     total=False,

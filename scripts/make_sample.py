@@ -24,13 +24,14 @@ def files() -> dict[Path, str]:
 def _geojson(sheet: Sheet, layer: str) -> str:
     plane = Proj(proj="laea", lon_0=sheet.origin[0], lat_0=sheet.origin[1], ellps="WGS84")
     lines, shapes = [], []
+    decimals = 7 if layer == "parcels" else 6  # a lot is measured to the inch
     for shape, properties in sheet.layers[layer]:
         geometry = None
         if shape is not None:
             placed = shapely.transform(
                 shape, lambda x, y: plane(x, y, inverse=True), interleaved=False
             )
-            rounded = shapely.transform(placed, lambda points: points.round(6))
+            rounded = shapely.transform(placed, lambda points: points.round(decimals))
             shapes.append(shapely.orient_polygons(shapely.normalize(rounded)))
             geometry = mapping(shapes[-1])
         feature = {"type": "Feature", "properties": properties, "geometry": geometry}

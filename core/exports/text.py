@@ -3,6 +3,7 @@
 import re
 
 from ..briefing import Briefing, Content, Reference
+from ..text.markdown import apart_from_pictures
 
 # Escape sequences in a document or a feature's name must not reach a terminal.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -29,7 +30,11 @@ def briefing_text(briefing: Briefing) -> str:
             "\n".join([table.title, *map(_line, [table.columns, *table.rows])])
             for table in content.tables
         ),
-        *(a.body for a in content.attachments if a.media_type == "text/markdown"),
+        *(
+            apart_from_pictures(a.body)[0]
+            for a in content.attachments
+            if a.media_type == "text/markdown"
+        ),
         "\n".join(f"{r.severity.capitalize()}: {r.content.summary}" for r in briefing.related),
         "\n".join(f"Note: {note}" for note in content.notices + [SAMPLE_NOTE] * briefing.sample),
         *(_citation_text(reference) for reference in proof.citations),

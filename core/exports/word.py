@@ -1,11 +1,14 @@
 """Markdown as a Word document."""
 
 import re
+from base64 import b64decode
 from io import BytesIO
 from typing import TYPE_CHECKING
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
+
+from ..text.markdown import PNG
 
 if TYPE_CHECKING:
     from docx.document import Document
@@ -103,11 +106,32 @@ def _room_for(cells: tuple[SyntaxTreeNode, ...]) -> float:
     return 3 + min(word, WIDEST_COLUMN / 3) + min(max(map(len, texts)), WIDEST_COLUMN) / 3
 
 
+def _add_picture(paragraph: "Paragraph", source: str) -> bool:
+    """Only a picture that the document itself holds. Nothing is fetched."""
+    from docx.image.exceptions import (
+        InvalidImageStreamError,
+        UnexpectedEndOfFileError,
+        UnrecognizedImageError,
+    )
+    from docx.shared import Inches
+
+    if not source.startswith(PNG):
+        return False
+    try:
+        png = BytesIO(b64decode(source.removeprefix(PNG)))
+        paragraph.add_run().add_picture(png, Inches(TEXT_WIDTH))
+    except (ValueError, InvalidImageStreamError, UnexpectedEndOfFileError, UnrecognizedImageError):
+        return False  # It was edited by hand. Its words stand in for it.
+    return True
+
+
 def _add_text(
     paragraph: "Paragraph", node: SyntaxTreeNode, bold: bool = False, italic: bool = False
 ) -> None:
     from docx.enum.text import WD_COLOR_INDEX
 
+    if node.type == "image" and _add_picture(paragraph, str(node.attrs["src"])):
+        return
     if node.type == "paragraph" and (node.previous_sibling or node.level > 2) and paragraph.text:
         paragraph.add_run("\n")
     for child in node.children:

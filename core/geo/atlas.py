@@ -3,7 +3,10 @@
 A lookup raises ServiceError only when a service fails and no local copy could answer instead.
 """
 
+from collections.abc import Callable
 from copy import copy
+from threading import Lock
+from typing import Any, TypeVar
 
 import geopandas as gpd
 import pandas as pd
@@ -29,6 +32,7 @@ from .services.live import Live, gathered
 
 __all__ = ["AddressMatch", "Atlas", "Crossing", "Layer"]
 
+T = TypeVar("T")
 MAIN_LAYERS = {"zoning": "parcels", "nepa": "fires"}
 # Further out than this, a service would be asked for more than a map can draw.
 LIVE_MIN_ZOOMS = {"parcels": 16, "fires": 0, "streams": 12, "wetlands": 12, "lakes": 11}
@@ -44,6 +48,8 @@ class Atlas:
         self.outage = ""  # why the services could not be used, if the sample stands in for them
         self._local, self._live = local, live
         self.haste: Haste | None = None
+        self._derived: dict[object, Any] = {}
+        self._deriving: dict[object, Lock] = {}
         coverage = local.pop("coverage") if is_sample else None
         self._entries = {entry.name: entry for entry in catalogue().of(domain)}
         self._entries |= {name: layer.entry for name, layer in local.items()}
@@ -84,6 +90,18 @@ class Atlas:
     def frame(self, layer: str) -> gpd.GeoDataFrame | None:
         """The local copy. It is shared: never change it."""
         return self._local[layer].frame if layer in self._local else None
+
+    def is_complete(self, layer: str) -> bool:
+        """Whether a local copy holds all of the layer, so that a gap in it means something."""
+        return layer in self._local and not self._local[layer].partial
+
+    def derived(self, build: Callable[["Atlas"], T]) -> T:
+        """What `build` makes of these maps. It is made once, and shared."""
+        with self._deriving.setdefault(build, Lock()):
+            if build not in self._derived:
+                self._derived[build] = build(self)
+        made: T = self._derived[build]
+        return made
 
     def in_view(self, layer: str, bounds: Bounds, zoom: float) -> gpd.GeoDataFrame:
         shown = next((each for each in self.layers if each.name == layer), None)

@@ -123,6 +123,12 @@ def _dates(values: pd.Series) -> pd.Series:
     return _text(epoch.dt.strftime("%Y-%m-%d")).fillna(_text(written.dt.strftime("%Y-%m-%d")))
 
 
+def _flags(values: pd.Series) -> pd.Series:
+    meanings = dict.fromkeys(("Y", "YES", "T", "TRUE", "1"), True)
+    meanings |= dict.fromkeys(("N", "NO", "F", "FALSE", "0"), False)
+    return values.str.upper().map(meanings).astype("boolean")
+
+
 def _joined(table: pd.DataFrame, columns: list[str]) -> pd.Series:
     first, *rest = (_text(table[column]).fillna("") for column in columns)
     return _text(first.str.cat(rest, sep=" ").str.replace(r"\s+", " ", regex=True))
@@ -144,8 +150,8 @@ def _parcels(table: gpd.GeoDataFrame, surveyed: bool) -> gpd.GeoDataFrame:
     address = _joined(table, ["number", *STREET]).where(table["number"] > 0)
     table["name"] = table["name"].fillna(address)
     table["zoning"] = table["zoning"].str.upper()
-    corners = {"Y": True, "TRUE": True, "1": True, "N": False, "FALSE": False, "0": False}
-    table["corner"] = table["corner"].str.upper().map(corners).astype("boolean")
+    table["corner"] = _flags(table["corner"])
+    is_true = table["true_outline"] = _flags(table["true_outline"]).fillna(surveyed).astype(bool)
 
     # A condominium has a record for each unit, all with one outline: they are one site.
     stacks = table.groupby(pd.factorize(table.geometry.to_wkb())[0])
@@ -155,12 +161,11 @@ def _parcels(table: gpd.GeoDataFrame, surveyed: bool) -> gpd.GeoDataFrame:
     table["name"] = table["name"].fillna(stacks["name"].transform("first"))
     table["units"] = stacks["units"].transform("sum", min_count=1)
     area = table["lot_area"].where((table["lot_area"] > 1) & (table["stack"] == 1))
-    if surveyed:
-        outline = table.to_crs(EQUAL_AREA).area / SQUARE_METRES_PER_ACRE * SQUARE_FEET_PER_ACRE
-        area = area.where((area / outline).between(1 / IMPLAUSIBLE, IMPLAUSIBLE))
-        table["lot_area_measured"] = area.isna()
-        area = area.fillna(outline.round().where(outline > 0))
-    table["lot_area"] = area
+    metres = table.geometry[is_true].to_crs(EQUAL_AREA).area.reindex(table.index)
+    outline = metres / SQUARE_METRES_PER_ACRE * SQUARE_FEET_PER_ACRE
+    area = area.where(~is_true | (area / outline).between(1 / IMPLAUSIBLE, IMPLAUSIBLE))
+    table["lot_area_measured"] = is_true & area.isna()
+    table["lot_area"] = area.fillna(outline.round().where(outline > 0))
     return table.drop(columns=["number", *STREET])
 
 

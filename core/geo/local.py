@@ -170,6 +170,9 @@ def _read_shelved(shelf: Shelf, source: Source) -> pd.DataFrame:
         table = pd.read_parquet(shelf.folder(source) / FILE)
     except (OSError, ArrowException):
         raise shelf.report_damage(source) from None
+    if source.details["layer"] == "parcels" and "true_outline" not in table:
+        # An earlier release stored neither column, and measured only a complete layer.
+        table = table.assign(true_outline=not source.details["partial"], land_use=None)
     if "geometry" not in table:
         return table
     # Always degrees. Parsing the file's own statement of that takes longer than most layers do.

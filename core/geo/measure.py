@@ -1,12 +1,14 @@
 """Areas and lengths of shapes given in longitude and latitude."""
 
-from functools import cache
+from functools import cache, lru_cache
+from typing import TypeVar
 
 import numpy as np
 import shapely
-from pyproj import Geod, Transformer
+from pyproj import Geod, Proj, Transformer
 from shapely.geometry.base import BaseGeometry
 
+Shapes = TypeVar("Shapes", BaseGeometry, np.ndarray)
 LON_LAT = "EPSG:4326"
 EQUAL_AREA = "EPSG:5070"
 SQUARE_METRES_PER_ACRE = 4046.8564224
@@ -14,6 +16,7 @@ SQUARE_FEET_PER_ACRE = 43_560
 METRES_PER_MILE = 1609.344
 MAX_CROSSINGS = 1000
 METRES_PER_DEGREE = 111_320  # of latitude
+FEET_PER_METRE = 3.28084
 
 
 @cache
@@ -29,6 +32,25 @@ def to_metres(geometry: BaseGeometry) -> BaseGeometry:
 def to_degrees(geometry: BaseGeometry) -> BaseGeometry:
     transform = _transformer(EQUAL_AREA, LON_LAT).transform
     return shapely.transform(geometry, transform, interleaved=False)
+
+
+@lru_cache(maxsize=32)
+def plane_at(origin: tuple[float, float]) -> Proj:
+    """Feet east and north of `origin`. Across a city, lengths and angles are both true."""
+    return Proj(proj="tmerc", lon_0=origin[0], lat_0=origin[1], ellps="WGS84", units="ft")
+
+
+def to_feet(shapes: Shapes, origin: tuple[float, float]) -> Shapes:
+    placed: Shapes = shapely.transform(shapes, plane_at(origin), interleaved=False)
+    return placed
+
+
+def from_feet(shapes: Shapes, origin: tuple[float, float]) -> Shapes:
+    plane = plane_at(origin)
+    placed: Shapes = shapely.transform(
+        shapes, lambda x, y: plane(x, y, inverse=True), interleaved=False
+    )
+    return placed
 
 
 def acres(geometry: BaseGeometry) -> float:

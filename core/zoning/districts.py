@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal, cast
 
 from .datafiles import read_rows
@@ -45,7 +45,7 @@ class District:
         """A base district whose uses and standards the ordinance itself sets."""
         return self.family in TABLED_FAMILIES
 
-    @property
+    @cached_property
     def subdistricts(self) -> list["District"]:
         """Those it may stand for, when it is a downtown district named without its letter."""
         return [d for d in all_districts() if d.base == self.code and d.code != self.code]

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 ROUNDING = "295-205-13"  # minimums round up, maximums down
 
 
+@lru_cache(maxsize=4096)
 def exact(number: float | str) -> Fraction:
     """The number as it was written, so that 0.1 is one tenth."""
     return Fraction(str(number).replace(",", ""))

@@ -73,6 +73,8 @@ def on_site(
     finding, hits = finding.model_copy(deep=True), applying(site)
     overlaps = [crossing.overlap.model_dump(mode="json") for crossing in site.crossings]
     finding.result |= {"taxkey": site.parcel.id, "address": site.parcel.name, "overlaps": overlaps}
+    if site.outline:
+        finding.result["lot"] = site.outline.result
     if site.districts:
         finding.result.setdefault("district", site.districts[0][0].code)
     parts = [c.feature for c in site.crossings if c.feature and c.feature.layer != NEIGHBORHOODS]

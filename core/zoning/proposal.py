@@ -18,10 +18,14 @@ from .uses.table import all_uses
 
 MOST_ROWS = 30
 MAX_BYTES = 1_000_000  # of a proposal as a file
+OF_ONE_SITE = ("site", "existing", "nearby", "credits", "answers")  # parts of a proposal
 Work = Literal["new", "addition", "change_of_use", "accessory"]
 SignKind = Literal["wall", "freestanding", "projecting", "awning", "canopy", "roof"]
 Yard = Literal["front", "side", "side_street", "rear"]
 Material = Literal["wood", "masonry", "chain_link", "ornamental_metal"]
+Compass = Literal[
+    "north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"
+]
 Family = Literal["residential", "commercial", "downtown", "industrial"]
 
 
@@ -80,6 +84,7 @@ class Lot(_Part):
     lot_width: Size | None = None
     lot_depth: Size | None = None
     corner: bool | None = None
+    front: Compass | None = None  # which side of a mapped lot is its front, in place of the map's
     alley: bool | None = None
     near_residential: bool | None = None
     street_class: Literal["local", "collector", "arterial"] | None = None
@@ -196,6 +201,11 @@ class Proposal(_Part):
         return [row for row in self.uses if row.use]
 
 
+def for_any_lot(proposal: Proposal) -> Proposal:
+    """What was said of one lot, its building and its neighbors is not true of another."""
+    return Proposal(**proposal.model_dump(exclude=set(OF_ONE_SITE)))
+
+
 def too_large_for(proposal: Proposal) -> str:
     """Why the building cannot stand on the lot at all, or nothing."""
     lot, lot_area, yards = proposal.site, proposal.site.area, proposal.building.setbacks
@@ -213,13 +223,27 @@ def too_large_for(proposal: Proposal) -> str:
 
 def proposal_from(document: dict[str, Any], subject: str) -> Proposal:
     """One that was handed over whole, and so must name its site."""
-    try:
-        proposal = Proposal.model_validate(document)
-    except ValidationError as error:
-        raise InputError.from_validation(error, subject) from None
+    proposal = _validated(document, subject)
     lot = proposal.site
     if not (lot.district or lot.feature or lot.address):
         raise InputError(f"{subject}: site needs a district, an address or a feature.")
     if problem := too_large_for(proposal):
         raise InputError(f"{subject}: {problem}.")
     return proposal
+
+
+def plan_from(document: dict[str, Any], subject: str) -> Proposal:
+    """One to be tried on every lot, and so with a use and no site."""
+    proposal = _validated(document, subject)
+    if proposal.site != Lot():
+        raise InputError(f"{subject}: leave out site, since the plan is tried on every lot.")
+    if not proposal.named_uses:
+        raise InputError(f"{subject}: uses needs at least one use.")
+    return proposal
+
+
+def _validated(document: dict[str, Any], subject: str) -> Proposal:
+    try:
+        return Proposal.model_validate(document)
+    except ValidationError as error:
+        raise InputError.from_validation(error, subject) from None

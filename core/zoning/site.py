@@ -1,6 +1,6 @@
 """A parcel as the zoning rules see it: its districts, its overlays and its access to transit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,18 +10,18 @@ from shapely.ops import nearest_points
 
 from ..geo.atlas import Atlas, Crossing
 from ..geo.feature import Feature
-from ..geo.measure import METRES_PER_DEGREE, to_metres
+from ..geo.measure import FEET_PER_METRE, METRES_PER_DEGREE, to_metres
 from .datafiles import read_toml
 from .districts import District
-from .proposal import Proposal
-
-FEET_PER_METRE = 3.28084
+from .measuring.outline import Measuring, Outline, to_the_foot
+from .proposal import Lot, Proposal
 
 
 @dataclass(frozen=True)
 class ZonedParcel:
     parcel: Feature
     atlas: Atlas
+    measuring: Measuring = field(default_factory=Measuring)
 
     @property
     def address(self) -> str:
@@ -39,12 +39,28 @@ class ZonedParcel:
     def crossings(self) -> list[Crossing]:
         return self.atlas.overlaps(self.parcel.geometry)
 
+    @cached_property
+    def outline(self) -> Outline | None:
+        """None for an approximate outline, which is never measured."""
+        is_true = self.parcel.properties.get("true_outline") and self.parcel.geometry.area
+        return Outline(self.parcel, self.atlas, self.measuring) if is_true else None
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """What the map knows of the lot, as the sheet names it. The parcel's record comes first."""
+        area, corner = (self.parcel.properties.get(key) for key in ("lot_area", "corner"))
+        known = {"lot_area": area or None, "corner": corner}
+        if outline := self.outline:
+            sizes = {"lot_width": outline.width, "lot_depth": outline.depth}
+            known |= {name: float(to_the_foot(feet)) for name, feet in sizes.items() if feet}
+            known["corner"] = outline.corner if corner is None else corner
+        return {name: value for name, value in known.items() if value is not None}
+
     @property
     def lot(self) -> dict[str, Any]:
-        """What the parcel record says of the lot, as `DimensionRequest` names it."""
-        area, corner = (self.parcel.properties.get(key) for key in ("lot_area", "corner"))
-        known = {"lot_area": area or None, "corner_lot": corner}
-        return {name: value for name, value in known.items() if value is not None}
+        """Those facts as `DimensionRequest` names them."""
+        names = {"lot_area": "lot_area", "lot_width": "lot_width", "corner": "corner_lot"}
+        return {names[name]: value for name, value in self.facts.items() if name in names}
 
     def transit(self) -> tuple[bool | None, str]:
         """Whether the transit-area reduction is open to the site, and why. Unknown is not no."""
@@ -91,15 +107,20 @@ class ZonedParcel:
         return min((feet for feet in distances if feet <= within), default=None)
 
 
-def site_of(parcel: Feature | None, atlas: Atlas) -> ZonedParcel | None:
-    return ZonedParcel(parcel, atlas) if parcel else None
+def site_of(
+    parcel: Feature | None, atlas: Atlas, proposal: Proposal | None = None
+) -> ZonedParcel | None:
+    """With a proposal, the lot is measured from the front that it gives."""
+    measuring = Measuring.of(proposal) if proposal else Measuring()
+    return ZonedParcel(parcel, atlas, measuring) if parcel else None
 
 
 def on_the_lot(proposal: Proposal, site: ZonedParcel | None) -> Proposal:
     """The proposal, with what the map knows of the lot wherever the sheet is silent."""
-    lot, known = proposal.site, site.lot if site else {}
-    mapped = {
-        "lot_area": lot.area or known.get("lot_area"),
-        "corner": known.get("corner_lot") if lot.corner is None else lot.corner,
-    }
-    return proposal.model_copy(update={"site": lot.model_copy(update=mapped)})
+    mapped = {"lot_area": proposal.site.area} | left_to_the_map(proposal.site, site)
+    return proposal.model_copy(update={"site": proposal.site.model_copy(update=mapped)})
+
+
+def left_to_the_map(lot: Lot, site: ZonedParcel | None) -> dict[str, Any]:
+    stated = lot.model_dump(exclude_none=True) | ({"lot_area": lot.area} if lot.area else {})
+    return {name: v for name, v in (site.facts if site else {}).items() if name not in stated}

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from ..sheet import Slot
 from .districts import all_districts
 from .figures import capitalized
-from .proposal import Family, Material, SignKind, Work, Yard
+from .proposal import Compass, Family, Material, SignKind, Work, Yard
 from .requests import Building
 from .uses.requirements import all_questions
 from .uses.table import all_uses
@@ -58,6 +58,7 @@ def slots() -> Mapping[str, Slot]:
         "site.lot_width": _length("Lot width"),
         "site.lot_depth": _length("Lot depth"),
         "site.corner": Slot("Corner lot", "flag"),
+        "site.front": _choice("Front of the lot", get_args(Compass)),
         "site.alley": Slot("On an alley", "flag"),
         "site.near_residential": Slot("Near residential zoning", "flag"),
         "site.street_class": _choice("Street class", ("local", "collector", "arterial")),

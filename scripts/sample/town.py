@@ -31,6 +31,7 @@ IH      IL2     IL1      IC       IO2      IO1      PK
 LOTS_A_SIDE = {"RS1": 4, "RS2": 5, "RS3": 6, "RS4": 7, "RS": 8, "RT": 10, "RM": 5, "RO": 5}
 LOTS_A_SIDE |= {"LB": 6, "NS": 6, "CS": 4, "RB": 2, "C9": 3, "IM": 3, "RED": 3, "I": 2}
 
+VACANT = "8880"  # the City's land use code
 SPLIT_LOT = "420 E SAMPLE ST"  # LB2 in front, RT4 behind
 UNKNOWN_ZONING = "608 E FICTION AV"
 CONDOMINIUM = "300 E STORYBOOK LA"
@@ -110,7 +111,13 @@ def _lot(sheet: Sheet, lot: shapely.Polygon, address: str, district: str, *, cor
         "lot_area": round(lot.area * SQUARE_FEET, -1),
         "units": {"RS": 1, "RT": 2, "RM": 6}.get(district[:2], 0),
         "corner": corner,
+        "true_outline": True,
+        "land_use": VACANT if len(sheet.layers["parcels"]) % 4 == 0 else "In use",
     }
+    if address in (CONDOMINIUM, SPLIT_LOT):
+        facts["land_use"] = "In use"
+    if facts["land_use"] == VACANT:
+        facts["units"] = 0
     if address == CONDOMINIUM:
         facts["units"] = 1
     for _ in range(12 if address == CONDOMINIUM else 1):

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
-from ...results import UseOutcome
+from ...results import Standing, UseOutcome
 from ..datafiles import read_toml
 from ..dimensions.cells import Cell, all_columns
 from ..districts import District
 from ..plan import Plan
 from ..proposal import Proposal
 from ..signs.fences import check_fences
-from ..signs.signs import check_signs
+from ..signs.signs import check_signs, frontage_of
 from ..uses.outcome import UseVerdict, judge_uses
 from ..verdicts import Status, Unchecked, Verdict
 from .accessory import check_accessory
@@ -19,6 +18,7 @@ from .building import check_building
 from .limits import excused, rule_of
 from .lot import check_lot
 from .parking import check_bicycles, check_cars
+from .supposing import Supposed
 from .table_limits import Tables
 
 ORDER: tuple[Status, ...] = ("fail", "unknown", "pass", "not_applicable")
@@ -26,7 +26,6 @@ MEASURES = {
     "density": ("lot_area_per_unit",),
     "side_setback": ("side_setback", "combined_side_setback"),
 }
-Standing = Literal["by_right", "unknown", "needs_approval", "not_allowed"]
 
 
 @dataclass(frozen=True)
@@ -71,18 +70,29 @@ def analyse(
     *,
     transit: bool | None = None,
     overlay: District | None = None,
+    supposed: Supposed | None = None,
+    kept: dict[object, list[Verdict]] | None = None,
 ) -> Analysis:
-    """`overlay` is one whose use table replaces the district's."""
+    """`overlay` is one whose use table replaces the district's. `supposed` is not the law.
+
+    For one plan tried on many lots, `kept` holds the verdicts that a lot's area cannot change.
+    """
     plan = Plan(proposal)
-    tables, uses = Tables(plan, district, plan.kind), judge_uses(plan, overlay or district)
+    tables = Tables(plan, district, plan.kind, supposed)
+    uses = judge_uses(plan, overlay or district)
+    uses = supposed.uses(uses) if supposed else uses
     special = [each.use for each in uses if each.outcome == "special"]
-    verdicts = [
-        *_of_the_building(tables),
-        *filter(None, [check_cars(plan, district, transit)]),
-        *check_bicycles(plan, district, special),
-        *check_signs(proposal, district),
-        *check_fences(proposal, district),
-    ]
+    kept = {} if kept is None else kept
+    key = (district, plan.corner, *special, frontage_of(proposal.site) if proposal.signs else None)
+    if key not in kept:
+        cars = check_cars(plan, district, transit)
+        kept[key] = [
+            *filter(None, [supposed.cars(cars) if supposed else cars]),
+            *check_bicycles(plan, district, special),
+            *check_signs(proposal, district),
+            *check_fences(proposal, district),
+        ]
+    verdicts = [*_of_the_building(tables), *kept[key]]
     verdicts.sort(key=lambda each: (ORDER.index(each.status), not each.has_a_figure))
     return Analysis(plan, district, uses, verdicts, list(_unchecked(tables)))
 

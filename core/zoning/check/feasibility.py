@@ -5,13 +5,14 @@ from math import floor
 
 from ...briefing import Finding, Mark, Table
 from ...law.library import Library
+from ...results import Standing
 from ..districts import District, base_districts
 from ..figures import capitalized, counted, listed, written
 from ..plan import Plan, units_of
 from ..proposal import Proposal, Use
 from ..uses.table import use_named
 from ..worksheet import Worksheet
-from .analysis import Analysis, Standing, analyse
+from .analysis import Analysis, analyse
 from .card import USE_MARKS, USE_WORDS, WORDS, cite
 from .limits import rule_of
 from .lot import land_needed

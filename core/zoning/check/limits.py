@@ -68,6 +68,8 @@ class Limit:
 def either(limits: Sequence[Limit], *missing: str) -> Limit:
     """The limit when any of these may be the one that holds. `missing` would tell which."""
     first = limits[0]
+    if len(limits) == 1:
+        return first
     loosest, tightest = (min, max) if first.bound == "min" else (max, min)
     differ = len({(each.lenient, each.strict) for each in limits}) > 1
     return replace(

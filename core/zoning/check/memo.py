@@ -7,12 +7,16 @@ from ...exports.text import describe
 from ...geo.catalogue import slug
 from ...law.library import Library
 from ...text.markdown import escape_markdown as safe
-from ...text.markdown import markdown_table
+from ...text.markdown import markdown_table, picture_definition
+from ..envelope.diagram import diagram_png
+from ..envelope.layers import name_of, words_of
+from ..figures import capitalized
 
 CAUTION = (
     "This is not a zoning determination or legal advice. It rests on the facts listed under "
     "“The plan”. Licenses and the building code are outside it. Confirm it with the City."
 )
+DIAGRAM = "site-diagram"
 LONGEST_QUOTATION = 1500  # characters; a longer section is quoted in part
 
 
@@ -36,7 +40,13 @@ def memo(finding: Finding, library: Library, today: date, *, sample: bool) -> At
     blocks.append(markdown_table(["Fact", "Value"], facts))
     for table in finding.tables:
         blocks += [f"## {safe(table.title)}", markdown_table(table.columns, table.rows)]
+    if drawing := result.get("site_plan"):
+        rules = [[name_of(e), capitalized(e["required"]), e["citation"]] for e in drawing["lines"]]
+        blocks += ["## Site diagram", f"![Site diagram][{DIAGRAM}]"]
+        blocks.append(markdown_table(["Lot line", "Setback", "Section"], rules))
+        blocks.append("\n".join(f"- {safe(each)}" for each in words_of(drawing)))
     notes = [*filter(None, finding.detail.split("\n")), *finding.notices, CAUTION]
+    notes = [each for each in notes if not (drawing and each in words_of(drawing))]
     blocks += [
         "## Notes",
         "\n".join(f"- {safe(n.removeprefix('- '))}" for n in dict.fromkeys(notes)),
@@ -45,6 +55,7 @@ def memo(finding: Finding, library: Library, today: date, *, sample: bool) -> At
         "## The sections relied on",
         *(b for r in finding.references for b in _quoted(r, library)),
     ]
+    blocks += [picture_definition(DIAGRAM, diagram_png(drawing))] if drawing else []
     return Attachment(
         title="Zoning memo",
         filename=f"zoning-memo-{slug(site)}.md",

@@ -18,16 +18,16 @@ def check_side_yards(tables: Tables) -> Verdict | None:
     sides = sorted(plan.building.setbacks.side)
     if not (narrow and wide) or (wide.is_none and not sides):
         return None
-    together, notes = _together(tables, wide), []
-    required = _in_words(narrow, wide, together if not plan.corner else None)
+    total, notes = together(tables, wide), []
+    required = _in_words(narrow, wide, total if not plan.corner else None)
     if plan.kind == "townhouse":  # a shared wall needs no yard
-        sides, together = [side for side in sides if side] or sides[:0], None
+        sides, total = [side for side in sides if side] or sides[:0], None
     extra, extra_notes = _for_size(tables)
     if len(sides) == 2:
         pairs = [
             (sides[0], narrow),
             (sides[1], wide),
-            *([(sum(sides), together)] if together else []),
+            *([(sum(sides), total)] if total else []),
         ]
         notes += [ORIENTATION] * (sides[0] < wide.strict)
     else:
@@ -55,7 +55,7 @@ def check_side_yards(tables: Tables) -> Verdict | None:
     )
 
 
-def _together(tables: Tables, wide: Limit) -> Limit | None:
+def together(tables: Tables, wide: Limit) -> Limit | None:
     """Some tables give the total a row, and one gives it within the side setback's cell."""
     totals = [cell.rule.combined for cell in tables.cells("side_setback", "min")]
     if any(totals):
@@ -64,13 +64,13 @@ def _together(tables: Tables, wide: Limit) -> Limit | None:
     return None if total is None or total.is_none else total
 
 
-def _in_words(narrow: Limit, wide: Limit, together: Limit | None) -> str:
+def _in_words(narrow: Limit, wide: Limit, total: Limit | None) -> str:
     if wide.is_none:
         return "no limit"
     each = f"{wide.in_words(' ft')} a side"
     if narrow.strict != wide.strict:
         each = f"at least {written(narrow.strict)} and {written(wide.strict)} ft"
-    return f"{each}, {written(together.strict)} ft in all" if together else each
+    return f"{each}, {written(total.strict)} ft in all" if total else each
 
 
 def _for_size(tables: Tables) -> tuple[float, list[str]]:

@@ -1,7 +1,7 @@
 """The limits that the dimension tables set for one plan in one district."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil, floor, inf
 from typing import Any
 
@@ -15,6 +15,7 @@ from ..figures import written
 from ..plan import Plan
 from ..uses.table import use_named
 from .limits import NO_LIMIT, Bound, Limit, either, rule_of
+from .supposing import Supposed
 
 BOUNDS: tuple[Bound, ...] = ("min", "max")
 # The fact that chooses between a row's variants, by the first of them.
@@ -31,6 +32,7 @@ class Tables:
     plan: Plan
     district: District
     kind: str | None  # of the building that is looked up
+    supposed: Supposed | None = None
 
     @cached_property
     def columns(self) -> list[str]:
@@ -43,11 +45,20 @@ class Tables:
         return [route.column for route in routes]
 
     @property
+    def citation(self) -> str:
+        """Of the table that governs, or of the first that may."""
+        return next(iter(all_columns()[self.columns[0]].values())).row["citation"]
+
+    @property
     def is_at_a_house(self) -> bool | None:
         uses = [row.use for row in self.plan.existing_uses]
         return all(use in rule_of("classes")["units"] for use in uses) if uses else None
 
-    @property
+    @cached_property
+    def variants(self) -> set[str]:
+        return variants_for(self.plan.request)
+
+    @cached_property
     def choosing(self) -> str:
         """The fact that would tell which of the columns governs."""
         if self.district.subdistricts:
@@ -66,22 +77,18 @@ class Tables:
         found = [self._in_column(column, measure, bound, variant) for column in self.columns]
         if not (held := [each for each in found if each]):
             return None
+        if len(found) == 1:
+            return held[0]
         none = [Limit.of(bound, None, held[0].citation)] * (len(held) < len(found))
         return either([*held, *none], self.choosing)
 
     def cells(self, measure: str, bound: Bound) -> list[Cell]:
-        return [cell for column in self.columns for cell in cells_of(column, measure, bound)]
+        return [cell for column in self.columns for cell in self._cells_of(column, measure, bound)]
 
     def waived(self, limit: Limit, key: str, table: str, column: str) -> Limit:
         """The limit, less what a waiver lifts. A waiver that might hold is noted."""
-        for waiver in read_toml("check/rules.toml")["waiver"]:
-            is_its = key in waiver["standards"] and waiver["table"] == table
-            is_its &= column in waiver.get("columns", [column])
-            if (
-                limit.is_none
-                or not is_its
-                or limit.strict not in waiver.get("limits", [limit.strict])
-            ):
+        for waiver in _waivers_of(key, table, column):
+            if limit.is_none or limit.strict not in waiver.get("limits", [limit.strict]):
                 continue
             holds, missing = _holds(waiver, self.plan)
             if holds:
@@ -92,14 +99,18 @@ class Tables:
                 limit = replace(limit, lenient=lenient, missing=missing, note=waiver["text"])
         return limit
 
+    def _cells_of(self, column: str, measure: str, bound: Bound) -> list[Cell]:
+        cells = cells_of(column, measure, bound)
+        return self.supposed.cells(cells) if self.supposed else list(cells)
+
     def _in_column(self, column: str, measure: str, bound: Bound, variant: str) -> Limit | None:
         narrow, width = rule_of("narrow_lot"), self.plan.proposal.site.lot_width or inf
         if (column, measure, bound) == (narrow["column"], "height", "min") and (
             width <= narrow["up_to"]
         ):
             column = narrow["height_as_in"]
-        cells = cells_of(column, measure, bound)
-        wanted = {variant} if variant else variants_for(self.plan.request)
+        cells = self._cells_of(column, measure, bound)
+        wanted = {variant} if variant else self.variants
         cells = [cell for cell in cells if cell.variant in wanted] or cells
         limits = [limit for cell in cells if (limit := self._of_cell(cell, bound))]
         if not limits:
@@ -209,6 +220,16 @@ class Tables:
     def goes_by_lot_width(self, key: str) -> bool:
         cells = [all_columns()[column].get(key) for column in self.columns]
         return self.is_a_dwelling and all(c and c.rule.kind == "by_lot_width" for c in cells)
+
+
+@cache
+def _waivers_of(key: str, table: str, column: str) -> list[dict[str, Any]]:
+    return [
+        each
+        for each in read_toml("check/rules.toml")["waiver"]
+        if key in each["standards"] and each["table"] == table
+        if column in each.get("columns", [column])
+    ]
 
 
 def _holds(waiver: dict[str, Any], plan: Plan) -> tuple[bool | None, tuple[str, ...]]:

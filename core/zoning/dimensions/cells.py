@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from ..datafiles import FOLDER, read_rows, read_toml
@@ -19,15 +19,15 @@ class Cell:
     printed: str
     row: dict[str, str]  # only a citation, for a standard given in a sentence
 
-    @property
+    @cached_property
     def measure(self) -> str:
         return self.key.split(".")[0]
 
-    @property
+    @cached_property
     def bound(self) -> str:
         return self.key.split(".")[1]
 
-    @property
+    @cached_property
     def variant(self) -> str:
         return "".join(self.key.split(".")[2:])
 
@@ -62,6 +62,7 @@ def all_columns() -> dict[str, dict[str, Cell]]:
     return dict(columns)
 
 
-def cells_of(column: str, measure: str, bound: str) -> list[Cell]:
+@cache
+def cells_of(column: str, measure: str, bound: str) -> tuple[Cell, ...]:
     cells = all_columns()[column].values()
-    return [cell for cell in cells if cell.measure == measure and cell.bound == bound]
+    return tuple(cell for cell in cells if cell.measure == measure and cell.bound == bound)

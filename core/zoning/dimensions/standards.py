@@ -85,7 +85,7 @@ def requirement(
     """None if the column has no such row. `principal` is the column of the main building."""
     cells = cells_of(column, measure, bound)
     chosen = [cell for cell in cells if cell.variant in variants_for(request)] or cells
-    chosen.sort(key=lambda cell: cell.variant not in USUAL_VARIANTS)
+    chosen = sorted(chosen, key=lambda cell: cell.variant not in USUAL_VARIANTS)
     readings = [_with_principal(read(cell, request), request, principal) for cell in chosen]
     if not all(reading.text == "not applicable" for reading in readings):
         readings = [reading for reading in readings if reading.text != "not applicable"]

@@ -97,7 +97,7 @@ def _open_facts(
         "near_residential": fact("site.near_residential", proposal.site.near_residential, NEARNESS),
         "facade": fact("building.facade_length", facade, lengths, raises_only=True),
         "base": fact(f"{path}.base", sign.base, BASES, raises_only=True),
-        "frontage": fact("site.lot_width", _frontage(proposal.site), frontages, raises_only=True),
+        "frontage": fact("site.lot_width", frontage_of(proposal.site), frontages, raises_only=True),
     }
 
 
@@ -126,7 +126,7 @@ def _exact(number: float | None) -> Fraction | None:
     return None if number is None else exact(number)
 
 
-def _frontage(site: Lot) -> Fraction | None:
+def frontage_of(site: Lot) -> Fraction | None:
     if not site.lot_width:
         return None
     return exact(site.lot_width) + exact(site.lot_depth or 0) * bool(site.corner)

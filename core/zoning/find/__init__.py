@@ -1,0 +1,1 @@
+"""One plan held to every lot in the city, by the rules of the single check."""

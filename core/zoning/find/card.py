@@ -1,0 +1,118 @@
+"""A search of the city as a finding."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...briefing import Finding, Mark, Table
+from ...law.library import Library
+from ...results import Standing
+from ..check.card import MOST_CITED, cite
+from ..districts import base_districts
+from ..figures import counted, listed
+from ..uses.requirements import all_questions
+from ..worksheet import Worksheet
+from .listing import lot_rows
+from .outcomes import NO_AREA, STANDINGS
+from .search import Found
+
+MOST_LISTED = 20
+MARKS: dict[Standing, Mark] = {
+    "by_right": "pass",
+    "needs_approval": "fail",
+    "not_allowed": "fail",
+    "unknown": "unknown",
+}
+MEANING = (
+    "By right means that the use is allowed outright and that no standard fails. It is not a full "
+    "pass: standards with no figure proposed, and overlays' own rules, are not judged. Check a "
+    "lot before you rely on it. A condominium counts as one lot."
+)
+
+
+def search_finding(found: Found, library: Library, *, with_keys: bool) -> Finding:
+    counts, doubts, by_right = found.counts, found.doubts, np.flatnonzero(found.having("by_right"))
+    sheet = Worksheet(base_districts()[0], library)
+    for outcome, _ in sorted(found.tally.most_common(), key=lambda e: e[0].standing != "by_right"):
+        if outcome.analysis:
+            cite(replace(outcome.analysis, verdicts=outcome.analysis.having("fail")), sheet, 3)
+    columns = ["Address", "Tax key", "Zoning", "Lot area (sq ft)"]
+    tables = [
+        Table(
+            title="Lots",
+            columns=["Result", "Lots"],
+            rows=[[STANDINGS[standing], f"{count:,}"] for standing, count in counts.items()],
+            marks=[MARKS[standing] for standing in counts],
+            leads=True,
+        ),
+        Table(
+            title="What rules lots out",
+            columns=["Standard", "Lots"],
+            rows=[[each["title"], f"{each['lots']:,}"] for each in found.ruled_out_by],
+        ),
+        Table(
+            title="Why lots are unknown",
+            columns=["Reason", "Lots"],
+            rows=[[why, f"{count:,}"] for why, count in doubts.most_common() if count],
+        ),
+        Table(
+            title="The first lots that take it" if len(by_right) > MOST_LISTED else "The lots",
+            columns=columns,
+            rows=lot_rows(found, by_right[:MOST_LISTED])[columns].to_numpy().tolist(),
+        ),
+    ]
+    finding = Finding(
+        summary=f"{counts_sentence(found)} {unknown_sentence(found)}",
+        detail=MEANING,
+        tables=[each for each in tables if each.rows],
+        notices=cautions(found),
+        result={
+            "counts": counts,
+            "unknown_zoning": found.no_zoning,
+            "unknown_lot_area": doubts[NO_AREA],
+            "ruled_out_by": found.ruled_out_by,
+        },
+        references=sheet.references_as_cited[:MOST_CITED],
+        steps=[f"Held the plan to each of {len(found.lots):,} lots, as a single check would."],
+        relevance=1.0,
+    )
+    if with_keys:
+        finding.result["taxkeys"] = sorted(found.lots.frame["id"].iloc[by_right])
+    return finding
+
+
+def counts_sentence(found: Found) -> str:
+    counts = found.counts
+    return (
+        f"Of {counted(sum(counts.values()), 'lot')}, this plan fits {counts['by_right']:,} by "
+        f"right, needs approval on {counts['needs_approval']:,} and is not allowed on "
+        f"{counts['not_allowed']:,}."
+    )
+
+
+def unknown_sentence(found: Found) -> str:
+    no_zoning = found.no_zoning
+    others = found.counts["unknown"] - no_zoning
+    more = f", and {others:,} more cannot be judged" * bool(others)
+    return f"Zoning is unknown for {counted(no_zoning, 'lot')}{more}."
+
+
+def cautions(found: Found) -> list[str]:
+    open_lots = {o: count for o, count in found.tally.items() if o.unjudged}
+    standards = list(dict.fromkeys(title.lower() for o in open_lots for title in o.unjudged))
+    unjudged = (
+        f"On {sum(open_lots.values()):,} of the lots by right, the map cannot settle "
+        f"{listed(standards)}."
+    )
+    uses = [use for o in found.tally if o.analysis for use in o.analysis.uses]
+    presumed = dict.fromkeys(name for use in uses for _, t in use.tested for name in t.presumed)
+    questions = [all_questions()[name] for name in presumed]
+    missed = found.lots.unchecked_overlays
+    return [
+        *[unjudged] * bool(open_lots),
+        *(
+            f"Assumed on every lot: {q.question} {'Yes' if q.presumed else 'No'}."
+            for q in questions
+        ),
+        *[f"Not checked: {', '.join(missed)}."] * bool(missed),
+    ]

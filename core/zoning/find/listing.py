@@ -1,0 +1,82 @@
+"""Lots and their outcomes as rows of text, for a download or a list of sites."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from ...errors import InputError
+from ...exports.spreadsheets import to_csv, to_xlsx
+from ...geo.atlas import Atlas
+from .outcomes import STANDINGS
+from .search import Found
+
+WHAT_IF = "What-if verdict (not the law)"
+
+
+def lot_rows(found: Found, lots: np.ndarray, what_if: Found | None = None) -> pd.DataFrame:
+    """`lots` are lots' numbers. An empty cell is a fact that the map does not have."""
+    city, sizes = found.lots, found.sizes.iloc[lots]
+
+    def figures(name: str) -> list[str]:
+        return ["" if np.isnan(each) else f"{each:.0f}" for each in sizes[name].tolist()]
+
+    def flags(values: pd.Series) -> np.ndarray:
+        return np.asarray(values.astype("boolean").map({True: "yes", False: "no"}).fillna(""))
+
+    def verdicts(of: Found) -> np.ndarray:
+        return np.asarray(np.array(list(STANDINGS.values()))[of.standing[lots]])
+
+    columns = {
+        "Tax key": city.frame["id"].array[lots],
+        "Address": city.frame["name"].fillna("").array[lots],
+        "Zoning": city.zoning.array[lots],
+        "Verdict": verdicts(found),
+        "Why": np.array([each.why for each in found.outcomes], object)[found.outcome[lots]],
+        **({WHAT_IF: verdicts(what_if)} if what_if else {}),
+        "Overlays": city.overlays(lots),
+        "Overlays not checked": ", ".join(city.unchecked_overlays),
+        "Neighborhood": city.neighborhoods.array[lots],
+        "Lot area (sq ft)": figures("lot_area"),
+        "Lot width (ft)": figures("lot_width"),
+        "Lot depth (ft)": figures("lot_depth"),
+        "Corner lot": flags(sizes["corner"]),
+        "Vacant": flags(city.is_vacant.iloc[lots]),
+        "Outline": np.where(city.frame["true_outline"].iloc[lots], "true", "approximate"),
+    }
+    return pd.DataFrame(columns, dtype="str")
+
+
+def parcel_rows(found: Found, atlas: Atlas, tax_keys: Sequence[str]) -> pd.DataFrame:
+    """A condominium's unit keeps its own tax key, and gets the facts of its lot."""
+    parcels = atlas.frame("parcels")
+    assert parcels is not None
+    lots = found.lots.of_parcel[pd.Index(parcels["id"]).get_indexer(pd.Index(tax_keys))]
+    return lot_rows(found, lots).assign(**{"Tax key": list(tax_keys)})
+
+
+def lots_file(suffix: str, found: Found, kept: np.ndarray, what_if: Found | None = None) -> bytes:
+    """The lots that are marked in `kept`, with those by right first."""
+    tables = {".csv": to_csv, ".xlsx": to_xlsx}
+    if suffix.lower() not in (*tables, ".geojson"):
+        raise InputError("The file's name must end in .csv, .xlsx or .geojson.")
+    lots = np.flatnonzero(kept)
+    lots = lots[np.argsort(found.standing[lots], kind="stable")]
+    rows = lot_rows(found, lots, what_if)
+    if write := tables.get(suffix.lower()):
+        return write(list(rows.columns), rows.to_numpy().tolist())
+    return _geojson(rows, found.lots.shapes[lots])
+
+
+def _geojson(rows: pd.DataFrame, shapes: np.ndarray) -> bytes:
+    shapes = shapely.transform(shapes, lambda xy: xy.round(7))
+    geometries = shapely.to_geojson(shapely.orient_polygons(shapes))
+    figures = rows.columns[rows.columns.str.endswith("ft)")]
+    rows[figures] = rows[figures].apply(pd.to_numeric, errors="coerce").astype("Int64")
+    properties = rows.to_json(orient="records", lines=True).split("\n")
+    features = ",\n".join(
+        f'{{"type":"Feature","geometry":{geometry},"properties":{facts}}}'
+        for geometry, facts in zip(geometries, properties, strict=False)
+    )
+    return f'{{"type":"FeatureCollection","features":[\n{features}\n]}}\n'.encode()
