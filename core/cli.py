@@ -258,6 +258,9 @@ def screen(
 def check(
     proposals: Annotated[list[Path], typer.Argument(metavar="PROPOSAL.json...")],
     memo: Annotated[Path | None, typer.Option(help="Write a Word memo to this file.")] = None,
+    drawing: Annotated[
+        list[Path] | None, typer.Option(help="Write the envelope to this .dxf, .geojson or .png.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Hold each zoning proposal to the rules that apply to it."""
@@ -265,8 +268,8 @@ def check(
     from .json_files import read_json
     from .zoning.proposal import MAX_BYTES, proposal_from
 
-    if memo and len(proposals) > 1:
-        raise InputError("--memo takes one proposal.")
+    if (memo or drawing) and len(proposals) > 1:
+        raise InputError(f"{'--memo' if memo else '--drawing'} takes one proposal.")
     read = [proposal_from(read_json(path, MAX_BYTES), path.name) for path in proposals]
     agent, answer = _agent()
     briefings = []
@@ -276,10 +279,46 @@ def check(
         if briefing.outcome == "failed":
             raise InputError(f"{path.name}: {briefing.content.summary}")
         briefings.append(briefing)
+        for file in drawing or ():
+            _save_drawing(briefing, file)
         if memo:
             _save_memo(answer(conversation, "Write a memo.", ToolCall(name="write_memo")), memo)
     for briefing in briefings:
         _show(briefing, as_json)
+
+
+@app.command()
+def find(
+    proposal: Annotated[Path, typer.Argument(metavar="PROPOSAL.json")],
+    out: Annotated[
+        Path | None, typer.Option(help="Write every lot's verdict to this .csv, .xlsx or .geojson.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Try a zoning proposal with no site on every lot in the city."""
+    from .agent.tools.zoning import finding_request
+    from .json_files import read_json
+    from .zoning.find import search
+    from .zoning.find.listing import lots_file
+    from .zoning.proposal import MAX_BYTES, plan_from
+
+    plan = plan_from(read_json(proposal, MAX_BYTES), proposal.name)
+    agent, answer = _agent()
+    briefing = answer(agent.start("zoning"), *finding_request(plan))
+    if briefing.outcome == "failed":
+        raise InputError(f"{proposal.name}: {briefing.content.summary}")
+    if out:
+        found = search.find(plan, agent.workspace.atlas("zoning"))
+        _write(out, lots_file(out.suffix, found, found.kept))
+    _show(briefing, as_json)
+
+
+def _save_drawing(briefing: Briefing, path: Path) -> None:
+    from .zoning.envelope.files import NOTHING_DRAWN, site_plan_file
+
+    if "site_plan" not in briefing.result:
+        raise InputError(f"{path.name} was not written. {NOTHING_DRAWN}")
+    _write(path, site_plan_file(path.suffix, briefing.result["site_plan"]))
 
 
 def _save_memo(briefing: Briefing, path: Path) -> None:

@@ -73,12 +73,14 @@ class Agent:
         question: str,
         *,
         call: ToolCall | None = None,
+        intent: str = "",
         progress: Callable[[float, str], None] | None = None,
     ) -> Iterator[Event]:
         """Answer one message, and add the turn to the conversation.
 
-        A button or a form knows what it wants, and passes `call` in place of a planner. Bad input
-        raises here, before the first event and before the conversation changes.
+        A button or a form knows what it wants, and passes `call` in place of a planner. A box
+        that asks one question passes its `intent`, and the reader takes only facts from the words.
+        Bad input raises here, before the first event and before the conversation changes.
         """
         check_question(question)
         atlas = self.workspace.atlas(conversation.domain, sample=conversation.sample)
@@ -87,12 +89,12 @@ class Agent:
         context = Context(
             question.translate(PASTED_SPACES).strip(), conversation, library, atlas, model
         )
-        context.progress = progress
+        context.progress, context.intent = progress, intent
         return _spaced(self._answer(context, call))
 
     def _answer(self, context: Context, call: ToolCall | None) -> Iterator[Event]:
         conversation = context.conversation
-        if self.gemini and not call:
+        if self.gemini and not (call or context.intent):
             finding, planner = yield from _with_gemini(self.gemini, context)
         else:
             finding, planner = (yield from _without_gemini(context, call)), "built-in"

@@ -28,6 +28,7 @@ class Context:
     atlas: Atlas
     model: ProseModel | None = None  # None with no credentials
     editor: Editor = "form"  # who gives the tools their arguments
+    intent: str = ""  # the question, where the page has already put it
     progress: Callable[[float, str], None] | None = None  # told the share done, and the stage
 
     @property

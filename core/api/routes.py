@@ -15,7 +15,7 @@ from ..agent.events import Event, briefing_of
 from ..agent.loop import Agent
 from ..agent.tools.nepa import screening_request
 from ..agent.tools.review import review_request
-from ..agent.tools.zoning import checking_request
+from ..agent.tools.zoning import checking_request, finding_request
 from ..briefing import Briefing
 from ..errors import InputError
 from ..nepa.project import Project, project_from
@@ -24,7 +24,7 @@ from ..store import LOCAL_OWNER
 from ..store.database import Database
 from ..store.drafts.storage import Drafts
 from ..store.history import History, Page
-from ..zoning.proposal import Proposal, proposal_from
+from ..zoning.proposal import Proposal, plan_from, proposal_from
 from . import projects
 from .bodies import StrictRoute
 from .errors import report_errors
@@ -116,6 +116,13 @@ def screen(project: Project, sessions: Held, session_id: str | None = None) -> B
 def check(proposal: Proposal, sessions: Held, session_id: str | None = None) -> Briefing:
     """Hold a zoning proposal to the rules that apply to it."""
     question, call = checking_request(proposal_from(dict(proposal), "The proposal"))
+    return _answered(sessions.turn("zoning", question, None, session_id, call))
+
+
+@router.post("/find")
+def find(proposal: Proposal, sessions: Held, session_id: str | None = None) -> Briefing:
+    """List the lots where a zoning proposal with no site is allowed by right."""
+    question, call = finding_request(plan_from(dict(proposal), "The proposal"))
     return _answered(sessions.turn("zoning", question, None, session_id, call))
 
 

@@ -20,7 +20,7 @@ from .tables import conversations, turns
 from .turn_records import Record, ShapeReader
 
 # Where a conversation was held, so that each page resumes its own.
-Place = Literal["zoning", "nepa", "review", "demo", "api", "cli"]
+Place = Literal["zoning", "explore", "nepa", "review", "demo", "api", "cli"]
 RECENT_TURNS = 10  # more than any planner looks back
 
 

@@ -177,6 +177,16 @@ def test_the_description_covers_every_route(client):
     assert {path.split("/")[1] for path in paths} == names
 
 
+def test_finding_the_lots_that_take_a_plan(client):
+    plan = {"uses": [{"use": "multi-family-dwelling", "units": 4}]}
+    result = client.post("/find", json=plan).json()["result"]
+    assert len(result["taxkeys"]) == result["counts"]["by_right"] > 0
+    on_one = client.post("/check", json=plan | {"site": {"feature": result["taxkeys"][0]}})
+    assert on_one.json()["result"]["use_outcome"] == "by_right"
+    refused = client.post("/find", json=plan | {"site": {"district": "RT4"}})
+    assert refused.status_code == 422 and "leave out site" in refused.json()["error"]["message"]
+
+
 def test_checking_a_proposal(client):
     proposal = {"site": {"district": "LB1"}, "building": {"kind": "commercial", "height": 52}}
     first = client.post("/check", json=proposal).json()["result"]["checks"][0]

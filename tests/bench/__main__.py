@@ -18,6 +18,7 @@ from tests.bench import (
     dates,
     defects,
     engine,
+    lots,
     plain_search,
     proposals,
     review,
@@ -91,6 +92,8 @@ def parts(loaded, empty):
             folder.name: defects.score(loaded, folder)
             for folder in (DEFECTS / "blind", PACK / "cases" / "defects")
         },
+        "lots": lambda: lots.measuring(loaded),
+        "find": lambda: lots.finding(PACK),
         "units": lambda: units.measure(Agent(loaded)),
         "review-speed": lambda: review.speed(loaded),
     }

@@ -43,6 +43,8 @@ def plan(context: Context) -> Plan:
         return Finding.asking(ONLY_ENGLISH, "question")
     advisor = ADVISORS[domain](context, reading, places)
     asks = advisor.distinct(asks_of(reading))
+    if context.intent:
+        asks = [Ask(context.intent, 1, reading.sentences[0], reading.text)]
     is_bare = not (asks or citations or _states_something(reading))
     if is_bare and (reply := _courtesy(advisor)):
         return reply
@@ -107,7 +109,9 @@ class _Turn:
         advisor, reading, asks = self.advisor, self.reading, self.asks
         findings: list[Finding] = []
         chance = chance_of_no_other(reading, [ask.label for ask in asks])
-        if not asks:
+        if advisor.context.intent:
+            chance = 1
+        elif not asks:
             is_reply = has_changed or reading.asks("yes", "no", "unknown")
             turns = self.conversation.turns
             offered = turns[-1].briefing.content.suggested_actions if turns else []

@@ -44,9 +44,10 @@ TOOLS = {
     "memo": call("write_memo"),
     "split": call("split_lot"),
     "districts": call("districts_for_plan"),
+    "lots": call("find_lots"),
     "overlays": call("check_overlays"),
 }
-OF_A_USE = ("use", "where", "parking", "bicycle")
+OF_A_USE = ("use", "where", "lots", "parking", "bicycle")
 OF_A_PLAN = ("check", "approvals", "memo")
 LAYERS = (
     "tax_incremental_districts",

@@ -11,7 +11,9 @@ from ...briefing import Finding, Reference
 from .figures import Figures
 
 ID = re.compile(r"ev_[0-9a-z]{1,12}")
-SHAPES = {"geometry", "coordinates", "geo_reference"}
+SHAPES = {"geometry", "coordinates", "geo_reference", "site_plan"}
+UNITS = dict.fromkeys(("lot_area", "footprint_area", "most_footprint"), "sqft")
+UNITS |= dict.fromkeys(("width", "depth", "height"), "ft")
 
 
 @dataclass
@@ -86,7 +88,7 @@ def _statements(finding: Finding) -> Iterator[str]:
         for row in table.rows:
             yield " | ".join([table.title, *table.columns, *row])
     for name, value in values_in(finding.result):
-        unit = {"value": finding.result.get("unit", ""), "lot_area": "sqft"}.get(name, "")
+        unit = finding.result.get("unit", "") if name == "value" else UNITS.get(name, "")
         yield f"{name.replace('_', ' ')}: {value} {'spaces' if 'bike' in name else unit}"
     for raised in finding.related:
         yield from _statements(raised)

@@ -29,17 +29,22 @@ from .arguments import (
     Nothing,
     Parking,
     Place,
+    Searching,
     Spot,
     UseHere,
     take_facts,
 )
 from .cards import calling, say
+from .drawing import add_drawing
+from .finding_lots import lots_answer
 from .inquiry import LOT_SIZE, Inquiry
 from .notes import ProposalNotes
 
 NEEDS_A_SITE = "Which property? Type its address or click it on the map."
 REPORT = "Report: what can I build here?"
 ADDRESS = "site.address"
+DRAWN = (checking.CHECK, "look_up_dimensions", "site_report")  # their answers carry the envelope
+FIND = "find_lots"
 QUESTION_ARGUMENTS = {
     "measure",
     "bound",
@@ -236,6 +241,20 @@ def districts_for_plan(context: Context, arguments: Nothing) -> Finding:
 
 
 @tool
+def find_lots(context: Context, arguments: Searching) -> Finding:
+    """Try the sheet's plan on every lot in the city. Counts the lots where it is by right, needs
+    approval, is not allowed or is unknown, and says which standard rules out the most.
+
+    Put the plan on the sheet first, with check_use or check_proposal.
+    """
+    if arguments.proposal:
+        context.conversation.feature_id = None
+        _begin(context, arguments.proposal)
+    with_keys = arguments.proposal is not None
+    return _ask(context, FIND, Nothing(), lambda it: lots_answer(it, with_keys=with_keys))
+
+
+@tool
 def split_lot(context: Context, arguments: Lot) -> Finding:
     """Say into how many lots the selected site, or a lot of the size on the sheet, can be split."""
     return _ask(context, "split_lot", arguments, feasibility.split_answer)
@@ -276,6 +295,8 @@ def _ask(
 ) -> Finding:
     inquiry = Inquiry(context, ProposalNotes.on_site(context))
     finding = take_facts(inquiry, arguments) or answer(inquiry)
+    if finding.outcome == "answered" and (name in DRAWN or "checks" in finding.result):
+        add_drawing(inquiry, finding)
     asked = arguments.model_dump(include=QUESTION_ARGUMENTS, exclude_defaults=True)
     return inquiry.close(ToolCall(name=name, arguments=asked), finding)
 
@@ -308,6 +329,11 @@ def checking_request(proposal: Proposal) -> tuple[str, ToolCall]:
     return "Check this proposal.", ToolCall(name=checking.CHECK, arguments=arguments)
 
 
+def finding_request(proposal: Proposal) -> tuple[str, ToolCall]:
+    arguments = {"proposal": proposal.model_dump(mode="json", exclude_defaults=True)}
+    return "Find the lots that take this plan.", ToolCall(name=FIND, arguments=arguments)
+
+
 def _select(context: Context, parcel: Feature) -> ZonedParcel:
     context.conversation.feature_id = parcel.id
     return ZonedParcel(parcel, context.atlas)
@@ -325,6 +351,7 @@ TOOLS = (
     check_proposal,
     write_memo,
     districts_for_plan,
+    find_lots,
     split_lot,
     sign_and_fence_limits,
     edit_sheet,

@@ -157,7 +157,8 @@ def _dimension_facts(inquiry: Inquiry) -> dict[str, Any]:
     kinds = ((place, building_for(row.use)) for place, row in inquiry.uses.items())
     place, by_use = next(((place, kind) for place, kind in kinds if kind), (None, None))
     inquiry.rests_on("building.kind" if building.kind else f"uses.{place}.use", *LOT_SIZE)
-    inquiry.rests_on(*(f"site.{n}" for n in ("corner", "neighbor_setbacks", "near_residential")))
+    inquiry.rests_on(*(f"site.{n}" for n in ("corner", "front", "neighbor_setbacks")))
+    inquiry.rests_on("site.near_residential")
     inquiry.rests_on(*(f"building.{name}" for name in ("stories", *BUILDING_FACTS)))
     facts = {
         "building": building.kind or by_use,

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from ....briefing import Finding
 from ....sheet import Change
@@ -89,6 +90,11 @@ class Checking(BaseModel):
     focus: Literal["approvals"] | None = Field(
         default=None, description="Lead with the permits and variances that the plan needs."
     )
+
+
+class Searching(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    proposal: SkipJsonSchema[Proposal | None] = None  # from a file or a request, with its keys
 
 
 class Fitting(Place):

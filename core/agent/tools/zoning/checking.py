@@ -12,8 +12,8 @@ from ....zoning.districts import District
 from ....zoning.figures import listed
 from ....zoning.overlays import on_site, use_overlay
 from ....zoning.plan import Plan
-from ....zoning.proposal import Lot, Proposal, too_large_for
-from ....zoning.site import ZonedParcel, on_the_lot
+from ....zoning.proposal import Proposal, for_any_lot, too_large_for
+from ....zoning.site import ZonedParcel, on_the_lot, site_of
 from ....zoning.untabled import explain_untabled
 from ....zoning.uses.fit import check_use_on
 from ....zoning.worksheet import Worksheet
@@ -25,6 +25,7 @@ CHECK = "check_proposal"
 NO_PLAN = "What is proposed? Give its use and its sizes, or open the sheet."
 WHOLE_SHEET = (
     *("uses", "site.lot_area", "site.lot_width", "site.lot_depth", "site.corner", "site.alley"),
+    "site.front",
     *("site.neighbor_setbacks", "site.near_residential", "site.street_class", "site.other_sites"),
     *("work", "building", "parking_spaces", "bike_long", "bike_short", "credits", "existing"),
     *("nearby", "signs", "fences", "answers"),
@@ -80,20 +81,13 @@ def check_answer(
         return finding
     for address in proposal.site.other_sites:
         match = inquiry.context.atlas.geocode(address)
-        site = (
-            ZonedParcel(match.parcel, inquiry.context.atlas)
-            if match.parcel and match.status == "found"
-            else None
-        )
+        elsewhere = for_any_lot(proposal)
+        found = match.parcel if match.status == "found" else None
+        site = site_of(found, inquiry.context.atlas, elsewhere)
         if not (site and site.districts and site.districts[0][0].has_tables):
             why = "its zoning is not in the tables held here" if site else "it was not found"
             finding.notices.append(f"{address} was not compared: {why}.")
             continue
-        # What was said of the first lot, its building and its neighbors is not true of this one.
-        elsewhere = Proposal(
-            **proposal.model_dump(exclude={"site", "existing", "nearby", "credits", "answers"}),
-            site=Lot(),
-        )
         others = [on_site(rule(district, site, elsewhere), site) for district, _ in site.districts]
         finding = (
             compared([("", each) for each in (finding, *others)])

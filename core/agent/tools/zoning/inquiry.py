@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from ....briefing import Finding, ToolCall, Understood
@@ -10,9 +9,10 @@ from ....sheet import facts_of
 from ....zoning.comparing import agree, side_by_side
 from ....zoning.districts import District, base_districts
 from ....zoning.figures import listed
+from ....zoning.measuring.outline import Measuring
 from ....zoning.overlays import on_site
 from ....zoning.proposal import Proposal, Use
-from ....zoning.site import ZonedParcel, site_of
+from ....zoning.site import ZonedParcel, left_to_the_map, site_of
 from ...tool import Context
 from .notes import ProposalNotes
 
@@ -39,15 +39,23 @@ class Inquiry:
     only: int | None = None  # the place of the one use asked about, if not all are
     assumed: dict[str, Any] = field(default_factory=dict)  # by the path that would state it
     awaited: list[str] = field(default_factory=list)  # paths that an answer ends by asking for
+    is_citywide: bool = False  # the answer does not rest on the selected site
     _fields: list[str] = field(default_factory=list)
+    _sites: dict[Measuring, ZonedParcel | None] = field(default_factory=dict)
 
     @property
     def proposal(self) -> Proposal:
         return self.notes.proposal
 
-    @cached_property
+    @property
     def site(self) -> ZonedParcel | None:
-        return site_of(self.context.feature, self.context.atlas)
+        """Measured again if the sheet has since changed its front."""
+        measuring = Measuring.of(self.proposal)
+        if measuring not in self._sites:
+            self._sites[measuring] = site_of(
+                self.context.feature, self.context.atlas, self.proposal
+            )
+        return self._sites[measuring]
 
     @property
     def uses(self) -> dict[int, Use]:
@@ -133,13 +141,14 @@ class Inquiry:
 
     def _from_the_map(self) -> list[Understood]:
         site, lot = self.site, self.proposal.site
-        if site is None or not self.is_on_site:
+        if site is None or not self.is_on_site or self.is_citywide:
             return []
         codes = [district.code for district, _ in site.districts]
+        outline = None if lot.front else site.outline
         mapped = {
             "site.district": None if lot.district else " and ".join(codes) or None,
-            "site.lot_area": None if lot.area else site.lot.get("lot_area"),
-            "site.corner": site.lot.get("corner_lot") if lot.corner is None else None,
+            **{f"site.{name}": value for name, value in left_to_the_map(lot, site).items()},
+            "site.front": outline.front if outline and outline.other_fronts else None,
         }
         known = {path: v for path, v in mapped.items() if v is not None and path in self._fields}
         known = {"site.address": site.address} | known

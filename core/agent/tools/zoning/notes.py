@@ -9,7 +9,7 @@ from ....briefing import ToolCall
 from ....sheet import Edit, Origin, Sheet, Slot
 from ....zoning.dimensions.outbuildings import OUTBUILDINGS
 from ....zoning.plan import Plan
-from ....zoning.proposal import Lot, Proposal, Setbacks, Use
+from ....zoning.proposal import OF_ONE_SITE, Lot, Proposal, Setbacks, Use
 from ....zoning.site import site_of
 from ....zoning.slots import slots
 from ...notes import Notes
@@ -68,10 +68,7 @@ class ProposalNotes(Notes[Proposal]):
             )
         ]
         if old.feature:
-            edits += [
-                Edit(op="remove", field=part)
-                for part in ("credits", "existing", "nearby", "answers")
-            ]
+            edits += [Edit(op="remove", field=part) for part in OF_ONE_SITE if part != "site"]
         self.leave()
         self.sheet.apply(edits)
         for path, origin in origins.items():
