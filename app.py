@@ -19,6 +19,7 @@ def dashboard() -> None:
     pages = [
         st.Page("pages/home.py", title="Home", default=True),
         st.Page("pages/zoning.py", title="Zoning"),
+        st.Page("pages/explore.py", title="Explore"),
         st.Page("pages/fire_recovery.py", title="Fire Recovery"),
         st.Page("pages/projects.py", title="Projects"),
         st.Page("pages/draft_review.py", title="Draft Review"),

@@ -17,12 +17,15 @@ from pages.parts.review.listing import offer_to_delete
 PER_PAGE = 10
 PAGES: dict[Place, tuple[str, str]] = {
     "zoning": ("Zoning", "pages/zoning.py"),
+    "explore": ("Explore", "pages/explore.py"),
     "nepa": ("Fire Recovery", "pages/fire_recovery.py"),
     "review": ("Draft Review", "pages/draft_review.py"),
 }
 
 
 def home_of(entry: Entry) -> Place:
+    if entry.place == "explore":
+        return entry.place
     return (
         "review" if entry.place == "review" or "findings" in entry.briefing.result else entry.domain
     )

@@ -10,6 +10,7 @@ from core.briefing import Action, Briefing
 from . import services
 from .card import action_buttons, card, headline
 from .chat_state import ChatState, PendingAnswer
+from .explore.state import explore_button
 from .markup import label, prose, scroll_to, show, tag
 from .projects.in_chat import attachments_view
 from .review.intake import chat_input_with_draft
@@ -45,7 +46,7 @@ def transcript(chat: ChatState, welcome: str) -> None:
             with slot:
                 act = partial(take_action, chat, briefing)
                 facts = partial(read_back, chat=chat, editable=index == total - 1)
-                files = partial(attachments_view, chat=chat)
+                files = partial(_files_and_links, chat=chat)
                 card(briefing, act, facts, files, f"card_{index}", fresh=bool(awaited))
         else:
             with slot:
@@ -59,6 +60,11 @@ def transcript(chat: ChatState, welcome: str) -> None:
                 size="small",
             )
     scroll_to(f"#turn-{current}", turns[current].briefing.event_id)
+
+
+def _files_and_links(briefing: Briefing, chat: ChatState) -> None:
+    explore_button(briefing, chat)
+    attachments_view(briefing, chat)
 
 
 def chat_box(chat: ChatState, placeholder: str, suggestions: list[str]) -> None:

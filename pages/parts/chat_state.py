@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from typing import Literal
 
 import streamlit as st
 
@@ -24,6 +25,8 @@ from core.store.projects.linking import check_not_overtaken
 
 from . import services, visitor
 from .tabs import Claim, is_open_elsewhere
+
+View = Literal["Map", "3D", "Diagram"]
 
 
 @dataclass
@@ -54,6 +57,7 @@ class ChatState:
     def __init__(self, conversation: Conversation, place: Place) -> None:
         self.place, self._owner = place, visitor.owner()
         self.pending: list[PendingAnswer] = []
+        self.view: View = "Map"  # of the envelope, while there is one
         self.link: dict[str, str] | None = None  # what was last put in the address
         # Any click stops the page's script. Answers run apart from it, in order, so none is lost.
         self._worker = ThreadPoolExecutor(max_workers=1)
@@ -88,6 +92,15 @@ class ChatState:
         turns = self.conversation.turns
         turn = turns[self._checks.get(self.shown_turn, self.shown_turn)] if turns else None
         return turn if turn and turn.briefing.result.get("shading") else None
+
+    @property
+    def answer_about_the_site(self) -> Briefing | None:
+        conversation = self.conversation
+        turn = conversation.turns[self.shown_turn] if conversation.turns else None
+        if turn is None or turn.feature_id != conversation.feature_id:
+            return None
+        has_left_its_boundary = turn.boundary and not boundary_in_use(conversation)
+        return None if has_left_its_boundary and self.reopened is None else turn.briefing
 
     def take_up(self, conversation: Conversation, turn: int | None = None) -> None:
         self.settle()
@@ -129,7 +142,7 @@ class ChatState:
         self.take_up(Conversation(**kept))
         self.save()
 
-    def send(self, question: str, call: ToolCall | None = None) -> None:
+    def send(self, question: str, call: ToolCall | None = None, *, intent: str = "") -> None:
         try:
             check_question(question)
         except InputError as error:
@@ -137,7 +150,7 @@ class ChatState:
             return
         position = self.pending[-1].position + 1 if self.pending else len(self.conversation.turns)
         awaited, self.reopened, self.message = PendingAnswer(question, position), None, ""
-        awaited.done = self._worker.submit(self._answer, awaited, call)
+        awaited.done = self._worker.submit(self._answer, awaited, call, intent)
         self.pending.append(awaited)
 
     def check_not_overtaken(self, changes: list[Change]) -> None:
@@ -183,6 +196,12 @@ class ChatState:
         """Wait for the answers under way, which must not have the site changed beneath them."""
         wait([awaited.done for awaited in self.pending])
 
+    def finish(self) -> None:
+        """For a page with no transcript, which shows only the last answer."""
+        self.settle()
+        while self.pending:
+            self.pending.pop(0).done.result()
+
     def _turn_of(self, card: Briefing) -> Turn:
         return next(t for t in self.conversation.turns if t.briefing.event_id == card.event_id)
 
@@ -200,9 +219,9 @@ class ChatState:
             # Gemini may ask before any tool has noted the question.
             self.send(site.name, ToolCall(name=EDIT_SHEET) if last.planner == "built-in" else None)
 
-    def _answer(self, awaited: PendingAnswer, call: ToolCall | None) -> None:
+    def _answer(self, awaited: PendingAnswer, call: ToolCall | None, intent: str) -> None:
         events = services.agent().run(
-            self.conversation, awaited.question, call=call, progress=awaited.advance
+            self.conversation, awaited.question, call=call, intent=intent, progress=awaited.advance
         )
         for event in services.history().recording(
             events, self.conversation, self._owner, self.place
@@ -214,7 +233,7 @@ def open_chat(place: Place, *, resume: bool = True) -> ChatState:
     """The page's chat. A tab's first is the visitor's latest conversation there, if `resume`."""
     chats: dict[Place, ChatState] = st.session_state.setdefault("chats", {})
     if place not in chats:
-        domain: Domain = "zoning" if place == "zoning" else "nepa"
+        domain: Domain = "zoning" if place in ("zoning", "explore") else "nepa"
         chat = ChatState(Conversation(domain=domain), place)
         if resume:
             chat.resume()

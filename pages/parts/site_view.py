@@ -9,6 +9,7 @@ from core.loading.inventory import SITES
 from . import services
 from .chat import chat_box, interrupt_once, show_message, transcript
 from .chat_state import ChatState, open_chat
+from .envelope.view import drawing_of, envelope_view
 from .link import follow_link, update_link
 from .map.picking import other_choices
 from .map.toolbar import toolbar
@@ -38,7 +39,7 @@ def site_page(domain: Domain) -> None:
         screen_if_changed(chat)
     with st.container():
         if chat.atlas.is_sample:
-            _sample_banner(chat)
+            sample_banner(chat)
         elif not any(layer.role == "site" for layer in chat.atlas.layers):
             bare = f"The library's layers replace the sample, and hold no {SITES[domain][1]}."
             show(tag("div", f"{bare} Add some on the Library page.", style="banner"))
@@ -55,7 +56,6 @@ def site_view(chat: ChatState) -> None:
     messages = chat_side.container(key="transcript", gap="xsmall")
     below = chat_side.container(gap="xsmall")
     tools = map_side.container()
-    map_box = map_side.container(key="map_box")
 
     # An answer may change the site, so the rest waits for it; otherwise a click shows first.
     waiting = bool(chat.pending)
@@ -73,10 +73,15 @@ def site_view(chat: ChatState) -> None:
         if not turns or (model and all(turn.briefing.planner == "built-in" for turn in turns)):
             show(tag("p", planner_note(), style="quiet"))
         chat_box(chat, PLACEHOLDERS[domain], SUGGESTIONS[domain](chat.feature, chat.atlas))
-    with map_box:
-        map_view(chat)
+    drawing = drawing_of(chat)
+    if drawing and chat.view != "Map":
+        with map_side.container(key="drawing_box"):
+            envelope_view(drawing, chat)
+    else:
+        with map_side.container(key="map_box"):
+            map_view(chat, drawing)
     with tools:
-        toolbar(chat)
+        toolbar(chat, has_a_drawing=bool(drawing))
         show_message(chat, "by-the-map")  # On a phone the chat may be off the screen.
     interrupt_once(chat)
 
@@ -102,7 +107,7 @@ def planner_note() -> str:
     return "The built-in planner is answering: no language model service sees what you type."
 
 
-def _sample_banner(chat: ChatState) -> None:
+def sample_banner(chat: ChatState) -> None:
     remedy = join(
         "To load real data, use the Library page, or run ",
         tag("code", "sitecite sync"),

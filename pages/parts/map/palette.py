@@ -30,6 +30,16 @@ USE_STATUSES = {
     "prohibited": Swatch("Prohibited", "#6b5b57", "N"),
 }
 NOT_IN_TABLE = Swatch("Not known", "#b9b9b2", "?")
+STANDING_SWATCHES = {
+    "by_right": Swatch("By right", "#1b9e77", "Y"),
+    "needs_approval": Swatch("Needs approval", "#e6ab02", "A"),
+    "not_allowed": Swatch("Not allowed", "#6b5b57", "N"),
+    "unknown": Swatch("Unknown", NOT_IN_TABLE.color, "?"),
+}
+GAINED = Swatch("By right only in the what-if", "#2166d9", "+")
+LOST = Swatch("No longer by right in the what-if", "#d7301f", "−")
+LEFT_OUT = Swatch("Left out by the filters", "#e2e2dc")
+FAINT = (UNKNOWN, NOT_IN_TABLE, STANDING_SWATCHES["unknown"], LEFT_OUT)
 SEVERITIES = {
     "high": Swatch("High burn severity", "#b2182b", "H"),
     "moderate": Swatch("Moderate burn severity", "#ef8a36", "M"),

@@ -1,6 +1,7 @@
 """What the browser fetches: Leaflet, the map's script, and whatever is in view."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -18,10 +19,12 @@ from core.briefing import SOURCE_AGENTS, Domain
 from core.errors import SiteCiteError
 
 from .. import services
-from .palette import parcel_swatch, severity_swatch
-from .tiles import parcel_tile
+from .palette import FAINT, parcel_swatch, severity_swatch
+from .tiles import Shaded, parcel_tile
 
 if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
     from core.geo.atlas import Atlas
 
 LABELLED_BY_ID = ("sectors", "units", "damage_points")
@@ -34,6 +37,7 @@ CACHE = {"Cache-Control": "private, max-age=300"}
 class View(BaseModel):
     sample: bool = False
     shading: dict[str, str] = {}
+    search: str = Field(default="", max_length=60_000)  # an Exploration, as JSON
     zoom: int = Field(default=0, ge=0, le=22)
     bbox: tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat] = (0, 0, 0, 0)
 
@@ -57,6 +61,11 @@ def features_in_view(request: Request) -> Response:
         frame = atlas.in_view(layer, view.bbox, view.zoom)
     except SiteCiteError as error:
         raise HTTPException(502, str(error)) from None
+    if layer == "parcels" and len(frame):
+        swatches, places = _shaded(atlas, view, frame)
+        frame = frame.assign(swatch=[swatches[place] for place in places])
+        if "true_outline" in frame:  # An approximate outline may spill over a true one.
+            frame = frame.sort_values("true_outline", kind="stable")
     rows, geometries = frame.drop(columns="geometry").to_dict("records"), frame.geometry.values
     if layer == "streets" and view.zoom < NAMED_FROM[layer] and rows:
         # Unnamed, thousands of blocks are far quicker to send and draw as one shape.
@@ -78,8 +87,21 @@ def tile(request: Request) -> Response:
     parcels = atlas.frame("parcels")
     if parcels is None or z > 22 or max(x, y) >= 2**z:
         raise HTTPException(404, "No such tile.")
-    image = parcel_tile(parcels, z, x, y, view.shading)
+    image = parcel_tile(parcels, z, x, y, partial(_shaded, atlas, view))
     return Response(image, media_type="image/png", headers=CACHE)
+
+
+def _shaded(atlas: "Atlas", view: View, parcels: "GeoDataFrame") -> Shaded:
+    if not view.search:
+        places, codes = parcels["zoning"].fillna("").factorize()
+        return [parcel_swatch(code, view.shading) for code in codes], places
+    from ..explore.exploration import Exploration
+
+    try:
+        exploration = Exploration.model_validate_json(view.search)
+        return exploration.legend, exploration.shades(atlas)[parcels.index]
+    except (ValidationError, SiteCiteError):
+        raise HTTPException(400, "The search is not valid.") from None
 
 
 def _as_one_line(geometries: Any) -> shapely.MultiLineString:
@@ -98,13 +120,22 @@ def _read(request: Request) -> tuple["Atlas", View]:
     return services.workspace().atlas(cast(Domain, domain), sample=view.sample), view
 
 
-def _looks(layer: str, row: dict[str, Any], view: View) -> dict[str, str]:
+def _looks(layer: str, row: dict[str, Any], view: View) -> dict[str, Any]:
     """A feature's tooltip, label and colour: the only attributes that leave the server."""
     name = row["name"] if isinstance(row["name"], str) else ""
     if layer == "parcels":
         code = row["zoning"] if isinstance(row.get("zoning"), str) else ""
-        swatch = parcel_swatch(code, view.shading)
+        swatch = row["swatch"]
         tip = " · ".join(filter(None, (name, code, swatch.title)))
+        if view.search:
+            is_faint = swatch in FAINT
+            mark = "" if is_faint else swatch.mark
+            return {
+                "tip": tip,
+                "label": mark,
+                "color": swatch.color,
+                "fill": 0.15 if is_faint else 0.75,
+            }
         return {"tip": tip, "label": swatch.mark if view.shading else code, "color": swatch.color}
     looks = {"tip": name}
     if layer in LABELLED_BY_ID:

@@ -8,15 +8,15 @@ import shapely
 from shapely.geometry import mapping, shape
 from shapely.geometry.base import BaseGeometry
 
-from core.agent.turn_sites import boundary_in_use
-from core.briefing import Briefing
 from core.geo.atlas import Atlas
 from core.geo.catalogue import Layer
+from core.results import SitePlan
 
 from .. import services
 from ..chat_state import ChatState
 from ..link import link_to_map
 from .basemaps import basemaps
+from .envelope import envelope_scene
 from .palette import LINES, PROPOSED, SELECTED, SEVERITIES, Swatch, parcel_legend
 
 # Bottom to top. Overlays lie over the broad sites and under the small ones, so all can be seen.
@@ -46,20 +46,47 @@ def shown_overlays(chat: ChatState) -> list[str]:
     return [layer.name for layer in overlays(chat.atlas) if layer.name in wanted]
 
 
-def scene(chat: ChatState) -> dict[str, Any]:
-    atlas, domain, feature = chat.atlas, chat.conversation.domain, chat.feature
+def base_scene(
+    atlas: Atlas, overlays_shown: list[str], shading: dict[str, str] | None = None, search: str = ""
+) -> dict[str, Any]:
+    """The layers alone. Parcels are coloured by `search`, else by `shading`, else by district."""
     workspace = services.workspace()
-    answer = _answer_about_the_site(chat)
+    layers, legend = _layers(atlas, overlays_shown, shading or {})
+    query = {
+        "sample": int(atlas.is_sample),
+        "shading": ",".join(f"{code}:{status}" for code, status in (shading or {}).items()),
+        "search": search,
+        "version": workspace.shelf.stamp()[0],
+    }
+    return {
+        "source": f"/map/{atlas.domain}",
+        "query": urlencode(query),
+        "layers": layers,
+        "legend": [swatch._asdict() for swatch in legend],
+        "basemaps": basemaps(atlas, workspace.settings),
+        "link": None,
+    }
+
+
+def scene(chat: ChatState, site_plan: SitePlan | None) -> dict[str, Any]:
+    atlas, domain, feature = chat.atlas, chat.conversation.domain, chat.feature
+    answer = chat.answer_about_the_site
     shaded, boundary = chat.shaded, chat.boundary
     shading: dict[str, str] = shaded.briefing.result["shading"] if shaded else {}
     drawing = answer.ui_binding.geo_reference if answer else None
     parts = (drawing.get("properties") or {}).get("parts", []) if drawing else []
     # A lot is small, so an overlay's share of it shows nothing: the whole district is drawn.
     met = [part["properties"].get("layer") for part in parts if domain == "zoning"]
-    layers, legend = _layers(atlas, shown_overlays(chat) + met, shading)
+    base = base_scene(atlas, shown_overlays(chat) + met, shading)
+    legend = [Swatch(**each) for each in base["legend"]]
+    envelope, its_legend = envelope_scene(site_plan)
+    focus: dict[str, Any] = {"maxZoom": CLOSEST_ZOOM[domain]}
+    if envelope and answer and answer.result.get("site_plan", {}).get("building"):
+        # Near enough to read its labels, once for each lot.
+        focus = {"occasion": str(envelope["bounds"]), "move": True, "maxZoom": 20, "padding": 150}
 
     site = feature.geometry if feature else None
-    highlights = [_highlight(site, SELECTED)] if site else []
+    highlights = [highlight(site, SELECTED)] if site else []
     outline = boundary.geometry if boundary else None
     if drawing:
         known = {layer.name: layer for layer in atlas.layers}
@@ -68,31 +95,22 @@ def scene(chat: ChatState) -> dict[str, Any]:
             color = layer.color if layer else PROPOSED["color"]
             style = {"color": color, "weight": 2, "fillOpacity": 0.5 if layer else 0}
             if part.get("geometry"):
-                highlights.insert(0, _highlight(shape(part["geometry"]), style))
+                highlights.insert(0, highlight(shape(part["geometry"]), style))
             if layer and layer.title not in [swatch.title for swatch in legend]:
                 legend.append(Swatch(layer.title, layer.color))
         if drawing.get("geometry") and not (feature and drawing.get("id") == feature.id):
             outline = shape(drawing["geometry"])
     if outline:
-        highlights.append(_highlight(outline, PROPOSED))
+        highlights.append(highlight(outline, PROPOSED))
         legend.append(Swatch("Boundary screened", str(PROPOSED["color"]), line="dashed"))
 
-    return {
-        "source": f"/map/{domain}",
-        "query": urlencode(
-            {
-                "sample": int(atlas.is_sample),
-                "shading": ",".join(f"{code}:{status}" for code, status in shading.items()),
-                "version": workspace.shelf.stamp()[0],
-            }
-        ),
-        "layers": layers,
-        "legend": [swatch._asdict() for swatch in legend],
+    return base | {
+        "legend": [swatch._asdict() for swatch in (*its_legend, *legend)],
         "highlights": highlights,
+        "envelope": envelope,
         "selected": feature.id if feature else None,
-        "focus": _focus(chat, outline, site) | {"maxZoom": CLOSEST_ZOOM[domain]},
+        "focus": _focus(chat, outline, site) | focus,
         "link": None if chat.place == "demo" else urlencode(link_to_map(chat), safe=","),
-        "basemaps": basemaps(atlas, workspace.settings),
         "canDraw": domain == "nepa",
     }
 
@@ -110,15 +128,6 @@ def _focus(
     # Rounded, since an answer's drawing of a boundary is a little coarser than the boundary.
     occasion = str([round(edge, 3 if outline else 6) for edge in bounds or ()])
     return {"bounds": bounds, "occasion": occasion, "move": bool(outline or is_named)}
-
-
-def _answer_about_the_site(chat: ChatState) -> Briefing | None:
-    conversation = chat.conversation
-    turn = conversation.turns[chat.shown_turn] if conversation.turns else None
-    if turn is None or turn.feature_id != conversation.feature_id:
-        return None
-    has_left_its_boundary = turn.boundary and not boundary_in_use(conversation)
-    return None if has_left_its_boundary and chat.reopened is None else turn.briefing
 
 
 def _layers(
@@ -164,7 +173,7 @@ def _height(layer: Layer) -> int:
     return 2 if layer.role == "overlay" else 0
 
 
-def _highlight(geometry: BaseGeometry, style: dict[str, Any]) -> dict[str, Any]:
+def highlight(geometry: BaseGeometry, style: dict[str, Any]) -> dict[str, Any]:
     # A fire's perimeter has 30,000 vertices, and the scene is sent on every rerun.
     west, south, east, north = geometry.bounds
     simple = geometry.simplify(max(east - west, north - south) / 1500, preserve_topology=False)

@@ -1,7 +1,7 @@
 """The whole city's parcels as map tiles, for views too wide to send outlines."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable
 from io import BytesIO
 from typing import TYPE_CHECKING
 
@@ -9,17 +9,18 @@ import numpy as np
 import shapely
 from PIL import Image, ImageColor, ImageDraw
 
-from .palette import NOT_IN_TABLE, UNKNOWN, parcel_swatch
+from .palette import FAINT, Swatch
 
 if TYPE_CHECKING:
     from geopandas import GeoDataFrame
 
+Shaded = tuple[list[Swatch], np.ndarray]  # some swatches, and the place of each parcel's
 SIZE = 256
 DOT = 3  # pixels; a parcel no wider than this is drawn as a dot, which is far quicker
 
 
 def parcel_tile(
-    parcels: "GeoDataFrame", z: int, x: int, y: int, shading: Mapping[str, str]
+    parcels: "GeoDataFrame", z: int, x: int, y: int, swatches_of: Callable[["GeoDataFrame"], Shaded]
 ) -> bytes:
     def pixels(lon_lat: np.ndarray) -> np.ndarray:
         across = (lon_lat[:, 0] + 180) / 360
@@ -30,12 +31,13 @@ def parcel_tile(
     shown = parcels.iloc[parcels.sindex.query(area)]
     image = Image.new("RGBA", (SIZE, SIZE))
     pen = ImageDraw.Draw(image)
-    # Unknown zoning sorts first, so that what is known is drawn over it.
-    for code, group in shown.groupby(shown["zoning"].fillna("")):
-        swatch = parcel_swatch(code, shading)
-        faint = swatch in (UNKNOWN, NOT_IN_TABLE)
+    swatches, places = swatches_of(shown)
+    # What is known is drawn over what is not.
+    for place in sorted(np.unique(places), key=lambda place: swatches[place] not in FAINT):
+        swatch = swatches[place]
+        faint = swatch in FAINT
         fill = (*ImageColor.getrgb(swatch.color), 110 if faint else 235)
-        shapes = group.geometry.to_numpy()
+        shapes = shown.geometry.to_numpy()[places == place]
         boxes = pixels(shapely.bounds(shapes).reshape(-1, 2)).reshape(-1, 2, 2)
         small = np.ptp(boxes, axis=1).max(axis=1) <= DOT
         dots = boxes[small].mean(axis=1)

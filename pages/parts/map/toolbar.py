@@ -6,6 +6,7 @@ from core.errors import SiteCiteError
 from core.geo.feature import Feature
 
 from ..chat_state import ChatState
+from ..envelope.view import view_switch
 from ..markup import label, show, table
 from ..screening import hand_off_list
 from ..sheet.form import sheet_button
@@ -15,7 +16,7 @@ SEARCH = {"zoning": "Address or tax key", "nepa": "Fire, sector or unit, by name
 MOST_CHOICES = 6
 
 
-def toolbar(chat: ChatState) -> None:
+def toolbar(chat: ChatState, *, has_a_drawing: bool) -> None:
     domain = chat.conversation.domain
     with st.container(horizontal=True, gap="xsmall", wrap=False, vertical_alignment="center"):
         st.text_input(
@@ -27,6 +28,8 @@ def toolbar(chat: ChatState) -> None:
             on_change=_search,
             args=(chat, f"search_{domain}"),
         )
+        if has_a_drawing:
+            view_switch(chat)
         with st.popover("Layers", icon=":material/layers:"):
             _layer_switches(chat)
         sheet_button(chat, "Sheet", "open_sheet")

@@ -6,6 +6,7 @@ that works only during a script run.
 
 import json
 from base64 import b64encode
+from collections.abc import Callable
 from typing import Any
 
 import folium
@@ -15,6 +16,7 @@ from streamlit_folium import st_folium
 
 from core.briefing import ToolCall
 from core.errors import SiteCiteError
+from core.results import SitePlan
 
 from ..chat_state import ChatState
 from .picking import select_at
@@ -33,20 +35,26 @@ class _Show(folium.MacroElement):
         self.scene = b64encode(json.dumps(shown).encode()).decode()
 
 
-def map_view(chat: ChatState) -> None:
+def map_view(chat: ChatState, drawing: SitePlan | None = None) -> None:
+    key = f"map_{chat.conversation.domain}_{chat.atlas.is_sample}"
+    map_widget(key, scene(chat, drawing), lambda report: _on_report(chat, report))
+
+
+def map_widget(
+    key: str, shown: dict[str, Any], on_report: Callable[[dict[str, Any]], None]
+) -> None:
     # Any change to this map's script would remount it, so all that varies goes in the scene.
     base = folium.Map(tiles=None, prefer_canvas=True, zoom_snap=0.25)
     base.default_js = [("leaflet", "/map/leaflet/leaflet.js"), ("map", "/map/assets/map.js")]
     base.default_css = [("leaflet", "/map/leaflet/leaflet.css"), ("map", "/map/assets/map.css")]
-    key = f"map_{chat.conversation.domain}_{chat.atlas.is_sample}"
     st_folium(
         base,
         key=key,
         height=560,
         use_container_width=True,
         returned_objects=[],
-        feature_group_to_add=folium.FeatureGroup().add_child(_Show(scene(chat))),
-        on_change=lambda: _on_report(chat, st.session_state[key]),
+        feature_group_to_add=folium.FeatureGroup().add_child(_Show(shown)),
+        on_change=lambda: on_report(st.session_state[key]),
         render=False,
     )
 

@@ -40,6 +40,7 @@ QUESTIONS: dict[Domain, dict[str, ToolCall]] = {
             name="check_proposal", arguments={"focus": "approvals"}
         ),
         "Which districts allow this plan?": ToolCall(name="districts_for_plan"),
+        "Which lots take this plan?": ToolCall(name="find_lots"),
         "How much land does it need?": ToolCall(
             name="look_up_dimensions", arguments={"measure": "lot_area"}
         ),

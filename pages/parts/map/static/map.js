@@ -4,7 +4,8 @@
 
 window.SiteCite = (() => {
   const MAX_LABELS = 260;
-  let map, scene, legend, labels, highlight, tiles, sketch, focused, drawButton, fetching;
+  const SETBACKS_FROM = 18.5; // zoom
+  let map, scene, legend, labels, highlight, tiles, sketch, focused, drawButton, lotButton, setbacks, fetching;
   const drawn = new Map(); // layer name -> its Leaflet layer
 
   function element(name, text, className) {
@@ -24,7 +25,8 @@ window.SiteCite = (() => {
     const thin = layer.name === "streets" && map.getZoom() < 13 ? { weight: 0.4, opacity: 0.5 } : {};
     // Close in, a fire or a sector fills the view, and its tint would muddy everything in it.
     const faint = ["fires", "sectors"].includes(layer.name) && map.getZoom() > 12 ? { fillOpacity: 0.03 } : {};
-    return { color, fillColor: color, ...layer.style, ...thin, ...faint };
+    const fill = properties.fill ? { fillOpacity: properties.fill } : {};
+    return { color, fillColor: color, ...layer.style, ...thin, ...faint, ...fill };
   }
 
   function build(layer, collection) {
@@ -137,11 +139,26 @@ window.SiteCite = (() => {
 
   function drawHighlight() {
     highlight.clearLayers();
-    for (const { geometry, style } of scene.highlights) {
+    for (const { geometry, style } of [...(scene.envelope?.shapes ?? []), ...scene.highlights]) {
       const pointToLayer = (_, at) => L.circleMarker(at, { radius: 12, interactive: false });
       highlight.addLayer(L.geoJSON(geometry, { interactive: false, style, pointToLayer }));
     }
     document.body.dataset.selected = scene.selected || "";
+  }
+
+  // Each label stands outside its lot line. From further off they would hide the lot.
+  function labelSetbacks() {
+    setbacks.clearLayers();
+    const isNear = map.getZoom() >= SETBACKS_FROM;
+    lotButton.hidden = !scene.envelope || isNear;
+    for (const { text, at, outward } of (isNear && scene.envelope?.labels) || []) {
+      const html = element("span", text, "setback");
+      const shift = (way) => (Math.abs(way) < 0.4 ? "-50%" : way > 0 ? "7px" : "calc(-100% - 7px)");
+      html.style.transform = `translate(${shift(outward[0])}, ${shift(-outward[1])})`;
+      const icon = L.divIcon({ html, className: "label", iconSize: [0, 0] });
+      const options = { icon, interactive: false, keyboard: false, zIndexOffset: 1000 };
+      setbacks.addLayer(L.marker([...at.coordinates].reverse(), options));
+    }
   }
 
   // From far away the city's parcels are too many to send, so they come as pictures.
@@ -207,31 +224,33 @@ window.SiteCite = (() => {
     // Set as options: setMinZoom would start an animation that overrides the first view.
     Object.assign(map.options, { minZoom: 3, maxZoom: 20 });
     labels = L.layerGroup().addTo(map);
+    setbacks = L.layerGroup().addTo(map);
     highlight = L.featureGroup().addTo(map);
     legend = addControl(element("details", "", "panel legend"), "bottomleft");
     legend.open = window.innerWidth > 480;
-    document.body.append(element("div", "", "hint"));
+    document.body.append(element("div", "", "hint"), element("div", "", "banner"));
     L.control.scale({ metric: false, position: "bottomright" }).addTo(map);
     map.attributionControl.setPrefix(false);
     map.getContainer().setAttribute("aria-label", "Map. The search box above it selects a site by keyboard.");
     if (scene.basemaps.length) addBasemaps();
-    if (scene.canDraw) {
-      drawButton = addControl(element("button", "Draw a boundary", "panel"), "topright");
-      drawButton.onclick = () => toggleSketch(true);
-      // Going to the chat with a shape on the map means "this one".
-      window.addEventListener("blur", () => sketch?.getLatLngs()[0].length >= 3 && toggleSketch(true));
-      document.addEventListener("keydown", (event) => event.key === "Escape" && sketch && toggleSketch(false));
-    }
+    drawButton = addControl(element("button", "Draw a boundary", "panel"), "topright");
+    drawButton.onclick = () => toggleSketch(true);
+    // Going to the chat with a shape on the map means "this one".
+    window.addEventListener("blur", () => sketch?.getLatLngs()[0].length >= 3 && toggleSketch(true));
+    document.addEventListener("keydown", (event) => event.key === "Escape" && sketch && toggleSketch(false));
     if (scene.link !== null) addControl(element("button", "Copy link", "panel"), "topright").onclick = copyLink;
+    lotButton = addControl(element("button", "Zoom to the setbacks", "panel"), "topright");
+    lotButton.onclick = () => fit({ bounds: scene.envelope.bounds, maxZoom: 20, padding: 150 });
     // The style sheets may arrive after this script, and change the map's size.
     new ResizeObserver(() => map.invalidateSize()).observe(map.getContainer());
-    map.on("click", onClick).on("moveend", refresh);
+    map.on("click", onClick).on("moveend", refresh).on("zoomend", labelSetbacks);
   }
 
-  function fit({ bounds: [west, south, east, north], maxZoom }) {
+  function fit({ bounds: [west, south, east, north], maxZoom, padding = 24 }) {
     map.invalidateSize();
-    const clearOfLegend = [legend.open ? 150 : 24, 24];
-    const options = { maxZoom, paddingTopLeft: clearOfLegend, paddingBottomRight: [24, 24], animate: false };
+    const side = Math.min(padding, map.getSize().x / 4); // room for labels, but not on a phone
+    const clearOfLegend = [Math.max(legend.open ? 150 : 0, side), 32];
+    const options = { maxZoom, paddingTopLeft: clearOfLegend, paddingBottomRight: [side, 32], animate: false };
     map.fitBounds([[south, west], [north, east]], options);
   }
 
@@ -246,6 +265,10 @@ window.SiteCite = (() => {
     const focus = scene.focus;
     if (focus.occasion !== focused && (focus.move || !before)) fit(focus);
     focused = focus.occasion;
+    labelSetbacks();
+    if (sketch && !scene.canDraw) toggleSketch(false);
+    drawButton.hidden = !scene.canDraw;
+    document.querySelector(".banner").textContent = scene.banner || "";
     if (changed("layers") || changed("query")) refresh();
   }
 
