@@ -119,6 +119,10 @@ class Atlas:
     def geocode(self, text: str) -> AddressMatch:
         return self._parcels.geocode(text)
 
+    def geocode_locally(self, text: str) -> AddressMatch:
+        """As `geocode`, but no service is ever asked."""
+        return self._parcels.geocode_locally(text)
+
     def districts(self, parcel: Feature) -> list[tuple[str, float]]:
         """Each zoning code and its share of the lot, the largest first; none when unknown."""
         return self._parcels.districts(parcel)

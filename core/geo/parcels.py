@@ -1,6 +1,7 @@
 """Milwaukee's parcels, by point, tax key or address."""
 
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from threading import Lock
 
@@ -98,6 +99,11 @@ class Parcels:
             offer = did_you_mean(match.candidates) if match.candidates else ""
             return replace(match, message=f"{NOT_IN_SAMPLE} {offer}".strip())
         return match
+
+    def geocode_locally(self, text: str) -> AddressMatch:
+        offline = copy(self)
+        offline._live, offline._book = None, self.book
+        return offline.geocode(text)
 
     def _geocode(self, text: str) -> AddressMatch:
         if tax_key := parse_tax_key(text):

@@ -1,8 +1,8 @@
 """Street addresses and tax keys as people type them."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rapidfuzz.distance import DamerauLevenshtein
 
@@ -62,22 +62,9 @@ class Address:
     state: str
     words: tuple[str, ...]
 
-    def readings(self) -> Iterator[StreetName]:
+    def readings(self) -> tuple[StreetName, ...]:
         """Milwaukee has a North Avenue, a Court Street and a Lovers Lane Road, so try them all."""
-        words = self.words
-        for start in (1, 0) if words[0] in DIRECTIONS else (0,):
-            for end in range(start + 1, min(start + 6, len(words)) + 1):
-                direction = DIRECTIONS[words[0]] if start else ""
-                rest = words[end:]
-                street_type = _street_type(rest[0]) if rest else ""
-                rest = rest[1:] if street_type else rest
-                if rest and not direction and rest[0] in DIRECTIONS and not _is_place(rest):
-                    direction, rest = DIRECTIONS[rest[0]], rest[1:]
-                name = street_key(words[start:end])
-                # 27th is never a slip for 28th, nor "S Water" for Water; short names are all alike.
-                is_rigid = len(name) < 3 or name[0].isdigit() or words[start] in DIRECTIONS
-                slips = 0 if is_rigid else 2 if len(name) >= 8 else 1
-                yield StreetName(direction, name, street_type, rest, slips)
+        return _readings(self.words)
 
     @property
     def is_elsewhere(self) -> bool:
@@ -89,6 +76,25 @@ class Address:
             _is_place(reading.rest) and reading.name not in DIRECTIONS
             for reading in self.readings()
         )
+
+
+@lru_cache(maxsize=10_000)
+def _readings(words: tuple[str, ...]) -> tuple[StreetName, ...]:
+    readings = []
+    for start in (1, 0) if words[0] in DIRECTIONS else (0,):
+        for end in range(start + 1, min(start + 6, len(words)) + 1):
+            direction = DIRECTIONS[words[0]] if start else ""
+            rest = words[end:]
+            street_type = _street_type(rest[0]) if rest else ""
+            rest = rest[1:] if street_type else rest
+            if rest and not direction and rest[0] in DIRECTIONS and not _is_place(rest):
+                direction, rest = DIRECTIONS[rest[0]], rest[1:]
+            name = street_key(words[start:end])
+            # 27th is never a slip for 28th, nor "S Water" for Water; short names are all alike.
+            is_rigid = len(name) < 3 or name[0].isdigit() or words[start] in DIRECTIONS
+            slips = 0 if is_rigid else 2 if len(name) >= 8 else 1
+            readings.append(StreetName(direction, name, street_type, rest, slips))
+    return tuple(readings)
 
 
 def find_address(text: str) -> tuple[int, int] | None:
