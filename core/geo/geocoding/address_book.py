@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby, islice
 from typing import Literal, NamedTuple
 
@@ -31,6 +31,7 @@ class AddressMatch:
     parcel: Feature | None = None
     candidates: list[Feature] = field(default_factory=list)
     message: str = ""
+    is_unplaced: bool = False  # not found on any map, though the address index lists it
 
 
 class Street(NamedTuple):
@@ -70,10 +71,8 @@ def did_you_mean(candidates: list[Feature], problem: str = "") -> str:
 
 class AddressBook:
     def __init__(self, layers: dict[str, LocalLayer]) -> None:
-        self._parcels, self._centre_lines = (
-            ParcelsByKey(layers.get("parcels")),
-            layers.get("streets"),
-        )
+        self._parcels = ParcelsByKey(layers.get("parcels"))
+        self._centre_lines = layers.get("streets")
         self._listings = Listings(layers.get("addresses"), layers.get("parcels"))
         self._streets: dict[str, list[Street]] = defaultdict(list)
         for street in map(Street.of, self._listings.lines):
@@ -81,7 +80,6 @@ class AddressBook:
         self._names = list(self._streets)
         self._nearest_names = lru_cache(REMEMBERED)(self._find_nearest_names)
         self._placed = lru_cache(REMEMBERED)(self._place)
-        self._sides = cache(self._find_sides)
 
     def look_up(self, address: Address) -> AddressMatch:
         for reading, names, is_exact in self._interpretations(address):
@@ -141,7 +139,7 @@ class AddressBook:
         sites = self._sites(rows, address)
         if not sites:
             message = f"{address.number} {rows[0].line} is listed, but no map places it."
-            return AddressMatch("not_found", message=message)
+            return AddressMatch("not_found", message=message, is_unplaced=True)
         if unexplained := _unexplained(reading):
             words = " ".join(unexplained).title()
             if address.state and not any(map(is_milwaukee, reading.rest)):
@@ -216,19 +214,20 @@ class AddressBook:
         message = did_you_mean(candidates, problem) if candidates else problem
         return AddressMatch("ambiguous" if elsewhere else "not_found", None, candidates, message)
 
-    def _find_sides(self, line: str) -> list[StreetSide]:
-        if not self._centre_lines:
-            return []
-        segments = self._centre_lines.frame
-        return [
-            StreetSide(row[f"{side}_low"], row[f"{side}_high"], leftward, row["geometry"])
-            for row in segments[segments["name"] == line].to_dict("records")
-            for side, leftward in (("left", 1), ("right", -1))
-        ]
+    @cached_property
+    def _sides(self) -> dict[str, list[StreetSide]]:
+        sides = defaultdict(list)
+        if self._centre_lines:
+            ranges = ["left_low", "left_high", "right_low", "right_high"]
+            segments = self._centre_lines.frame[["name", "geometry", *ranges]]
+            for line, shape, *numbers in segments.to_numpy().tolist():
+                sides[line].append(StreetSide(numbers[0], numbers[1], 1, shape))
+                sides[line].append(StreetSide(numbers[2], numbers[3], -1, shape))
+        return sides
 
     def _along_street(self, line: str, number: int) -> shapely.Point | None:
         sides = []
-        for low, high, leftward, centre_line in self._sides(line):
+        for low, high, leftward, centre_line in self._sides.get(line, []):
             # Ranges have gaps where a street was closed for a campus or a freeway.
             gap = max(low - number, number - high, 0)
             if low > 0 and low % 2 == number % 2 and gap <= 2 * NEIGHBOURING:

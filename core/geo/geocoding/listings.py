@@ -13,7 +13,7 @@ import pandas as pd
 from ..feature import Feature
 from ..local import LocalLayer, features
 
-PARCELS_AT_ONCE = 128
+PARCELS_AT_ONCE = 512
 
 
 class Listing(NamedTuple):
@@ -66,7 +66,7 @@ class Listings:
 
 
 class ParcelsByKey:
-    """Parcels are built a block at a time and kept: one alone costs a quarter of a block."""
+    """Parcels are built a block at a time and kept, since taking one row of a frame is slow."""
 
     def __init__(self, parcels: LocalLayer | None) -> None:
         frame = parcels.frame if parcels else pd.DataFrame({"id": []})
