@@ -7,8 +7,10 @@ from ...exports.text import printable
 from ..geocoding.addresses import MAX_LENGTH, find_address, parse_tax_key
 
 # The lowest tax key is 0009999000, so a spreadsheet may drop up to three zeros.
-NUMERIC_KEY = re.compile(r"(\d{7,10}|\d{1,3}(?:,\d{3}){2,3}|\d{1,2}-\d{4}-\d{3})(?:[.,]0{1,2})?")
-ROUNDED_KEY = re.compile(r"\d(?:[.,]\d+)?E\+?0?[6-9]", re.IGNORECASE)
+NUMERIC_KEY = re.compile(
+    r"(\d{7,10}|\d{1,3}(?:[,. ]\d{3}){2,3}|\d{1,2}-\d{4}-\d{3})(?:[.,]0{1,2})?"
+)
+SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?E\+?0?([6-9])", re.IGNORECASE)
 HOUSE_NUMBER = re.compile(r"\d{1,5}(?:\.0|-\d{2,5}|\s1/2|-?[a-z])?", re.IGNORECASE)
 PLACEHOLDERS = frozenset(
     ("", "-", "--", "?", "N/A", "#N/A", "NA", "NAN", "NONE", "NULL", "UNKNOWN")
@@ -25,6 +27,8 @@ def tidied(cell: str) -> str:
 
 def tax_key_in(text: str) -> str | None:
     """The ten digits, even if a spreadsheet took them for a number."""
+    if (parts := SCIENTIFIC.fullmatch(text)) and len(parts[2] or "") >= int(parts[3]):
+        text = parts[1] + parts[2][: int(parts[3])]  # No digit was rounded away.
     if number := NUMERIC_KEY.fullmatch(text):
         return parse_tax_key(re.sub(r"\D", "", number[1]).zfill(10))
     return parse_tax_key(text.replace("–", "-"))

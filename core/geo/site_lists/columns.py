@@ -7,7 +7,7 @@ from itertools import islice
 from ...errors import InputError
 from ..geocoding.addresses import is_milwaukee, parse_address
 from ..geocoding.words import DIRECTIONS, OTHER_PLACES, STATES, STREET_TYPES
-from .cells import HOUSE_NUMBER, ROUNDED_KEY, is_only_an_address, names_a_site, tax_key_in, tidied
+from .cells import HOUSE_NUMBER, SCIENTIFIC, is_only_an_address, names_a_site, tax_key_in, tidied
 from .headings import Role, is_someone_elses, is_the_sites, role_of
 
 CELLS_SAMPLED = 60
@@ -191,7 +191,7 @@ class ColumnFinder:
 
 
 def _is_key(text: str) -> bool:
-    return bool(tax_key_in(text) or ROUNDED_KEY.fullmatch(text))
+    return bool(tax_key_in(text) or SCIENTIFIC.fullmatch(text))
 
 
 def _is_address(text: str) -> bool:

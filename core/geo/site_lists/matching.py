@@ -10,7 +10,7 @@ from ...errors import InputError
 from ..atlas import Atlas
 from ..geocoding.address_book import MAX_CANDIDATES
 from ..geocoding.addresses import MAX_LENGTH, UNIT, find_address, is_milwaukee, parse_address
-from .cells import ROUNDED_KEY, tax_key_in, tidied
+from .cells import SCIENTIFIC, tax_key_in, tidied
 from .columns import SiteColumns
 from .site_list import SiteList
 
@@ -80,7 +80,7 @@ class _Matcher:
     def _looked_up(self, text: str) -> RowMatch:
         if key := tax_key_in(text):
             return self._by_tax_key(key, text)
-        if ROUNDED_KEY.fullmatch(text):
+        if SCIENTIFIC.fullmatch(text):
             note = f"A spreadsheet rounded it to {text}. Enter the tax key again, as text."
             return RowMatch(Outcome.NOT_AN_ADDRESS, note)
         if not (find_address(text) if len(text) > MAX_LENGTH else parse_address(text)):
