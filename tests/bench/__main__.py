@@ -22,6 +22,7 @@ from tests.bench import (
     plain_search,
     proposals,
     review,
+    site_lists,
     units,
 )
 from tests.bench.scoring import read_lines
@@ -94,6 +95,7 @@ def parts(loaded, empty):
         },
         "lots": lambda: lots.measuring(loaded),
         "find": lambda: lots.finding(PACK),
+        "site-lists": lambda: site_lists.measure(loaded),
         "units": lambda: units.measure(Agent(loaded)),
         "review-speed": lambda: review.speed(loaded),
     }

@@ -43,16 +43,6 @@ def read_draft(data: bytes, name: str) -> str:
         raise type(error)(f"Cannot read {name}: {error}.") from error
 
 
-def read_file(path: Path) -> bytes:
-    """No more of it than shows that it is too large."""
-    try:
-        with path.open("rb") as source:
-            return source.read(MAX_BYTES + 1)
-    except OSError as error:
-        cause = (error.strerror or str(error)).lower()
-        raise InputError(f"Cannot read {path.name}: {cause}.") from error
-
-
 def _pdf(path: Path) -> str:
     with open_pdf(path) as document:
         if len(document) > MAX_PAGES:

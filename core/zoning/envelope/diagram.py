@@ -69,4 +69,6 @@ def _scale_bar(pen: ImageDraw.ImageDraw, scale: float) -> None:
 def _write(pen: ImageDraw.ImageDraw, at: tuple[float, ...], text: str, anchor: str) -> None:
     align = {"l": "left", "m": "center", "r": "right"}[anchor[0]]
     font = ImageFont.load_default(TEXT)
-    pen.text(at[:2], text, INK, font, anchor, align=align, stroke_width=3, stroke_fill=PAPER)
+    pen.text(
+        (at[0], at[1]), text, INK, font, anchor, align=align, stroke_width=3, stroke_fill=PAPER
+    )

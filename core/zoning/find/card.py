@@ -94,7 +94,9 @@ def unknown_sentence(found: Found) -> str:
     no_zoning = found.no_zoning
     others = found.counts["unknown"] - no_zoning
     more = f", and {others:,} more cannot be judged" * bool(others)
-    return f"Zoning is unknown for {counted(no_zoning, 'lot')}{more}."
+    in_all = int((found.lots.zoning == "").sum())
+    beyond = f" ({in_all:,} on the whole map)" * (in_all != no_zoning)
+    return f"Zoning is unknown for {counted(no_zoning, 'lot')}{beyond}{more}."
 
 
 def cautions(found: Found) -> list[str]:

@@ -9,6 +9,7 @@ import shapely
 from ...errors import InputError
 from ...exports.spreadsheets import to_csv, to_xlsx
 from ...geo.atlas import Atlas
+from ..figures import listed
 from .outcomes import STANDINGS
 from .search import Found
 
@@ -56,11 +57,16 @@ def parcel_rows(found: Found, atlas: Atlas, tax_keys: Sequence[str]) -> pd.DataF
     return lot_rows(found, lots).assign(**{"Tax key": list(tax_keys)})
 
 
+def check_suffix(suffix: str, *, is_a_list: bool = False) -> None:
+    suffixes = [".csv", ".xlsx"] + [".geojson"] * (not is_a_list)
+    if suffix.lower() not in suffixes:
+        raise InputError(f"The name of the file to write must end in {listed(suffixes, 'or')}.")
+
+
 def lots_file(suffix: str, found: Found, kept: np.ndarray, what_if: Found | None = None) -> bytes:
     """The lots that are marked in `kept`, with those by right first."""
     tables = {".csv": to_csv, ".xlsx": to_xlsx}
-    if suffix.lower() not in (*tables, ".geojson"):
-        raise InputError("The file's name must end in .csv, .xlsx or .geojson.")
+    check_suffix(suffix)
     lots = np.flatnonzero(kept)
     lots = lots[np.argsort(found.standing[lots], kind="stable")]
     rows = lot_rows(found, lots, what_if)

@@ -52,10 +52,11 @@ def outcome_of(analysis: Analysis) -> Outcome:
     if bars:
         return Outcome("needs_approval", tuple(bars), analysis=analysis)
     unknown = analysis.having("unknown")
-    if any("site.lot_area" in each.missing for each in (*unknown, *analysis.uses)):
+    of_the_use = [path for use in analysis.uses for path in use.missing]
+    if "site.lot_area" in (*of_the_use, *(path for each in unknown for path in each.missing)):
         return Outcome("unknown", doubt=NO_AREA, analysis=analysis)
     if analysis.use_outcome == "depends":
-        path = next((path for use in analysis.uses for path in use.missing), "")
+        path = next(iter(of_the_use), "")
         return Outcome("unknown", doubt=CONDITIONS, waits_on=path, analysis=analysis)
     unjudged = tuple(dict.fromkeys(each.title for each in unknown if each.has_a_figure))
     return Outcome("by_right", unjudged=unjudged, analysis=analysis)

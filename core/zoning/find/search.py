@@ -93,7 +93,7 @@ class Found:
     def standing(self) -> np.ndarray:
         """For each lot, a place in STANDINGS."""
         places = [list(STANDINGS).index(each.standing) for each in self.outcomes]
-        return np.array(places, np.int8)[self.outcome]
+        return np.take(np.array(places, np.int8), self.outcome)
 
     def having(self, standing: Standing) -> np.ndarray:
         return np.asarray(self.kept & (self.standing == list(STANDINGS).index(standing)))

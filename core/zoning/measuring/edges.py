@@ -31,13 +31,12 @@ class Edges:
     @classmethod
     def of(cls, outlines: np.ndarray) -> "Edges":
         """From longitude and latitude. An outline in several parts, or with a hole, gets none."""
-        is_one = shapely.get_num_geometries(outlines) == 1
-        parts = shapely.get_geometry(np.where(is_one, outlines, None), 0)
+        parts = shapely.get_geometry(outlines, 0)
         is_plain = shapely.get_type_id(parts) == GeometryType.POLYGON
+        is_plain &= shapely.get_num_geometries(outlines) == 1
         is_plain &= shapely.get_num_interior_rings(parts) == 0
-        simple = shapely.simplify(
-            np.where(is_plain, parts, None), STRAIGHT, preserve_topology=False
-        )
+        parts[~is_plain] = None
+        simple = shapely.simplify(parts, STRAIGHT, preserve_topology=False)
         rings = shapely.get_exterior_ring(shapely.orient_polygons(simple))
         points, lot = shapely.get_coordinates(rings, return_index=True)
         points = np.column_stack(plane_at(city_centre())(*points.T))

@@ -159,13 +159,14 @@ class LotLines:
 
     def _behind_the_front(self, points: np.ndarray) -> np.ndarray:
         lot = self.edges.lot
-        return np.nan_to_num(self._front_line[lot] - dot(points, self.facing[lot]))
+        return np.asarray(np.nan_to_num(self._front_line[lot] - dot(points, self.facing[lot])))
 
     def _mean(self, values: np.ndarray, among: np.ndarray) -> np.ndarray:
         """For each lot, over those edges by their length."""
         edges = self.edges
         feet, means = edges.total(edges.length * among), np.full(edges.lots, np.nan)
-        return np.divide(edges.total(values * edges.length * among), feet, means, where=feet > 0)
+        np.divide(edges.total(values * edges.length * among), feet, out=means, where=feet > 0)
+        return means
 
 
 def compass_of(way: np.ndarray) -> Compass:

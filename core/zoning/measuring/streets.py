@@ -119,7 +119,9 @@ class StreetMap:
         """An approximate outline does not count, as it may spill over its neighbours."""
         found = np.zeros(len(points), bool)
         if self._parcels is not None:
-            placed = shapely.points(*plane_at(city_centre())(*points.T, inverse=True))
+            placed = shapely.points(
+                *plane_at(city_centre())(points[:, 0], points[:, 1], inverse=True)
+            )
             point, parcel = self._parcels.sindex.query(placed)
             is_true = self._parcels["true_outline"].to_numpy(bool)[parcel]
             point, outlines = point[is_true], self._parcels.geometry.to_numpy()[parcel[is_true]]
@@ -155,4 +157,4 @@ def _segments(start: np.ndarray, span: np.ndarray) -> np.ndarray:
 def _street_keys(addresses: pd.Series) -> np.ndarray:
     """Each address's street, without its number, direction or type, as a whole number."""
     codes, lines = pd.factorize(addresses.fillna("").str.replace(r"^\d\S* ", "", regex=True))
-    return np.array([hash(Street.of(line).name) for line in lines], np.int64)[codes]
+    return np.take(np.array([hash(Street.of(line).name) for line in lines], np.int64), codes)

@@ -47,7 +47,12 @@ def deck_of(drawing: SitePlan) -> pydeck.Deck:
     ]
     peak = shape(drawing["buildable"]) or lot
     labels.append(_label(limit, np.array(peak.centroid.coords[0]), max(top, tall) + 8))
-    solid = {"get_polygon": "rings", "get_fill_color": "color", "get_elevation": "metres"}
+    solid: dict[str, Any] = {
+        "get_polygon": "rings",
+        "get_fill_color": "color",
+        "get_elevation": "metres",
+    }
+    solid["material"] = {"ambient": 0.8, "diffuse": 0.35}  # or a wall in shade loses its colour
     layers = [
         pydeck.Layer(
             "PolygonLayer",
@@ -85,7 +90,8 @@ def deck_of(drawing: SitePlan) -> pydeck.Deck:
             parameters={"depthCompare": "always"},
         ),
     ]
-    return pydeck.Deck(layers, initial_view_state=view, map_provider=None, map_style=None)
+    # With `map_style=None` as well, Streamlit would fetch a style of its own from CARTO.
+    return pydeck.Deck(layers, initial_view_state=view, map_provider=None)
 
 
 def _building(drawing: SitePlan) -> list[dict[str, Any]]:

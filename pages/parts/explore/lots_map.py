@@ -11,7 +11,7 @@ from core.zoning.find.search import MOST_CORNERS, Filters, Found
 from ..map.palette import GAINED, LEFT_OUT, LOST, PROPOSED, SELECTED, Swatch
 from ..map.scene import CLOSEST_ZOOM, base_scene, highlight
 from ..map.widget import map_widget
-from .state import Explorer
+from .state import WHAT_IF, Explorer
 
 NO_PARCEL = "No parcel is mapped at that point."
 TOO_MANY_CORNERS = f"A boundary may have {MOST_CORNERS} corners."
@@ -24,7 +24,7 @@ def lots_map(explorer: Explorer, found: Found | None) -> None:
         atlas, [], search=shown.model_dump_json(exclude_defaults=True) if shown else ""
     )
     highlights = [highlight(parcel.geometry, SELECTED)] if parcel else []
-    is_trying = explorer.tab == "What if"
+    is_trying = explorer.tab == WHAT_IF
     if shown:
         unused = [] if shown.what_if else [GAINED, LOST]
         unused += [LEFT_OUT] * (shown.filters == Filters())

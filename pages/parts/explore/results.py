@@ -34,7 +34,8 @@ def results_view(explorer: Explorer, found: Found) -> None:
         show(tag("div", "No lot matches these filters.", style="notice"))
         return
     # Unknown zoning is often nearly every lot, and would flatten the other bars.
-    counts = found.counts | {"unknown": found.counts["unknown"] - found.no_zoning}
+    counts = found.counts
+    counts["unknown"] -= found.no_zoning
     colors = [STANDING_SWATCHES[each].color for each in counts]
     _chart("Lots whose zoning is known", {STANDINGS[s]: n for s, n in counts.items()}, colors)
     if bars := {each["title"]: each["lots"] for each in found.ruled_out_by}:

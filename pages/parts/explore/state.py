@@ -19,6 +19,7 @@ from ..chat_state import ChatState, open_chat
 from .exploration import Exploration
 
 PAGE = "pages/explore.py"
+TABS = LOTS, WHAT_IF, MANY_SITES = "Lots", "What if", "Many sites"
 FIND_THE_LOTS = "Find the lots that take this plan."
 BAD_LINK = "The search in this link could not be read."
 
@@ -30,7 +31,7 @@ class Explorer:
     what_if: WhatIf | None = None
     drawn: list[tuple[float, float]] | None = None  # the corners of an area to change
     lot: str | None = None  # the tax key that was clicked
-    tab: str = "Lots"
+    tab: str = LOTS
     key: str = field(default_factory=lambda: uuid4().hex)  # of its widgets
     _checked: tuple[Proposal, Briefing] | None = None
 
@@ -48,7 +49,8 @@ class Explorer:
         """None until a plan has been read and found."""
         if not (self.answer and "counts" in self.answer.result):
             return None
-        return Exploration(plan=self.plan, filters=self.filters, what_if=self.what_if)
+        what_if = self.what_if if self.tab == WHAT_IF else None  # the other tabs show the law
+        return Exploration(plan=self.plan, filters=self.filters, what_if=what_if)
 
     @property
     def plan_on_the_lot(self) -> Proposal:
@@ -84,6 +86,7 @@ class Explorer:
     def show(self, exploration: Exploration) -> None:
         self.filters, self.what_if = exploration.filters, exploration.what_if
         self.drawn, self.key = self.what_if.where.drawn if self.what_if else None, uuid4().hex
+        self.tab = WHAT_IF if self.what_if else LOTS
         if self.plan != exploration.plan or not self.exploration:
             self.begin()
             facts = exploration.plan.model_dump(
@@ -130,5 +133,5 @@ def explore_button(briefing: Briefing, chat: ChatState) -> None:
         explorer = open_explorer()
         explorer.take_the_plan_of(chat)
         explorer.lot = explorer.what_if = None
-        explorer.filters, explorer.tab, explorer.key = Filters(), "Lots", uuid4().hex
+        explorer.filters, explorer.tab, explorer.key = Filters(), LOTS, uuid4().hex
         st.switch_page(PAGE)

@@ -22,10 +22,9 @@ from .filters import filter_bar
 from .lots_map import lots_map
 from .results import results_view
 from .site_list import site_list_panel
-from .state import Explorer
+from .state import TABS, Explorer
 from .what_if import what_if_form, what_if_result
 
-TABS = ("Lots", "What if", "Many sites")
 EXAMPLES = ("a fourplex", "a 3,000 sq ft tavern", "24 apartments, 50 ft tall")
 WELCOME = (
     "Describe a plan, and every lot is checked by the same rules as a single one. Then filter the "

@@ -53,7 +53,9 @@ def _close_calls(inquiry: Inquiry) -> list[str]:
     site, slack = inquiry.site, lot_rules()["tolerance"]
     assert site
     mapped, proposal = left_to_the_map(inquiry.proposal.site, site), inquiry.proposal
-    steps = {name: slack["feet"] for name in ("lot_width", "lot_depth") if name in mapped}
+    steps: dict[str, float] = {
+        name: slack["feet"] for name in ("lot_width", "lot_depth") if name in mapped
+    }
     if "lot_area" in mapped and site.parcel.properties.get("lot_area_measured"):
         steps["lot_area"] = mapped["lot_area"] * slack["percent_of_area"] / 100
     proposal = on_the_lot(proposal, site)
