@@ -84,6 +84,20 @@ def test_an_added_unit_joins_the_selected_one_and_can_be_taken_back(sale):
     assert sale.outcome == ("CE", 180)
 
 
+@pytest.mark.parametrize("by_click", [False, True])
+def test_a_trimmed_unit_is_still_in_the_project_once_another_is_added(fresh, by_click):
+    chat = Planner(fresh, "SU-2")
+    chat.do("screen_project", **SALVAGE)
+    chat.say("Trim the boundary to avoid the critical habitat")
+    trimmed = chat.outcome[1]
+    chat.click("SU-1" if by_click else "SU-2")
+    chat.do("add_units", features=[] if by_click else ["SU-1"])
+    chat.click("SU-2")
+    chat.do("screen_project")
+    assert chat.outcome == ("EA", pytest.approx(trimmed + 180)) and trimmed < 320
+    assert "not in the project" not in chat.last.content.summary
+
+
 def test_a_clicked_unit_is_added_to_the_site_before_it(sale):
     sale.do("screen_project", acres=120)
     sale.click("SU-4")

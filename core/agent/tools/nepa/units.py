@@ -15,7 +15,7 @@ from ....nepa.units.changing import site_as_units, unit_names, with_units, witho
 from ....nepa.units.layout import has_mapped_units, in_brief
 from ....nepa.units.sources import feature_unit, units_in_geojson
 from ...tool import Context, tool
-from .notes import ProjectNotes
+from .notes import OUTLINE, ProjectNotes
 from .screening import screened, with_alerts
 
 NOTHING_TO_ADD = "Which unit? Click one, name it, draw or upload a boundary, or give its size."
@@ -100,7 +100,8 @@ def join(units: Sequence[Unit], notes: ProjectNotes, context: Context) -> list[s
         context.conversation.feature_id = notes.outline.over if notes.outline else notes.place
     else:
         site = notes.screened_site(notes.site(selected), context.atlas)
-    project, notices = _with_its_site_as_a_unit(notes.project, site, units)
+    trimmed_from = _trimmed_from(notes, context)
+    project, notices = _with_its_site_as_a_unit(notes.project, site, units, trimmed_from)
     project, said = with_units(project, units, context.atlas)
     new = unit_names(project)[len(notes.project.units) :]
     notes.take_units(context, project)
@@ -111,8 +112,14 @@ def join(units: Sequence[Unit], notes: ProjectNotes, context: Context) -> list[s
     return [f"Now in the project: {in_brief(new)}."] * bool(new) + notices + said
 
 
+def _trimmed_from(notes: ProjectNotes, context: Context) -> str | None:
+    """The id of the feature that the project's outline was cut from."""
+    over = notes.outline.over if notes.outline and notes.place == OUTLINE else None
+    return over if over and notes.is_trimmed_from(context.atlas.feature(over)) else None
+
+
 def _with_its_site_as_a_unit(
-    project: Project, site: Site | None, added: Sequence[Unit]
+    project: Project, site: Site | None, added: Sequence[Unit], trimmed_from: str | None = None
 ) -> tuple[Project, list[str]]:
     if project.units:
         return project, []  # they already say what ground it has
@@ -122,6 +129,8 @@ def _with_its_site_as_a_unit(
         is_only_context = site.kind == "sector" and all(unit.geometry for unit in added)
         if project.acres or not is_only_context:
             first = site_as_units(site, project.acres)
+            if trimmed_from and first[0].geometry:  # or that feature would seem to be left out
+                first[0].feature = trimmed_from
         if project.acres and len(first) > 1:
             notices.append(f"Measured acres replace the {amount(project.acres, 'acre')} stated.")
     elif site and site.kind == "spot" and project.has_work:
