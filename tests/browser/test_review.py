@@ -57,7 +57,7 @@ def test_from_the_sample_to_a_commented_second_version(page, serve, tmp_path):
     expect(answer).to_contain_text("465 acres")
 
     document, path = docx.Document(), tmp_path / "second.docx"
-    for text in [*TEXT.replace("465", "420").split("\n\n"), "<img src=x> costs $1 or $2."]:
+    for text in [*TEXT.replace("465", "420").splitlines(), "<img src=x> costs $1 or $2."]:
         document.add_paragraph(text.lstrip("# "))
     cells = document.add_table(1, 2).rows[0].cells
     cells[0].text, cells[1].text = "Unit", "Method"
@@ -66,7 +66,7 @@ def test_from_the_sample_to_a_commented_second_version(page, serve, tmp_path):
     upload(page, path)
     expect(answer).to_contain_text("1 fixed")
     expect(page.locator(".sc-manuscript")).to_contain_text("<img src=x> costs $1 or $2.")
-    expect(page.locator(".sc-manuscript td")).to_have_text(["Unit", "Method"])
+    expect(page.locator(".sc-manuscript tr").last.locator("td")).to_have_text(["Unit", "Method"])
 
     page.reload()
     expect(answer).to_contain_text("1 fixed")
