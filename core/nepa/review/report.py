@@ -84,7 +84,8 @@ def opening_entry(review: Review, question: str) -> str | None:
     wanted = [
         status for name in about if cue(name).search(plain(question)) for status in about[name]
     ]
-    checks = (entry.key for entry in scorecard(review) if entry.status in wanted)
+    others = [defect.title for defect in review.defects if defect.kind not in OF_FIGURES]
+    checks = (e.key for e in scorecard(review) if e.status in wanted and e.title not in others)
     topic = [point for point in review.findings if point.requirement in review.asked[:1]]
     titles = [defect.title for defect in _defects_on(topic, review)]
     defects = (entry.key for entry in scorecard(review) if entry.title in titles)

@@ -4,6 +4,8 @@ import pytest
 
 from core.agent.loop import Agent
 from core.agent.tools.review import review_request
+from core.nepa.review.report import opening_entry
+from core.nepa.review.results import Review
 from tests.servers.gemini import GeminiServer, error, say
 
 QUESTION = "Does this adequately address watershed protection requirements?"
@@ -63,6 +65,13 @@ def test_follow_ups_and_a_second_version(submit, sample):
     ]
     assert "Watershed and water quality" in changes["remaining"]
     assert submit(PARAGRAPH).result["changes"] is None
+
+
+def test_a_question_about_figures_opens_a_defect_of_figures(submit, sample):
+    review = Review.model_validate(submit(sample).result)
+    kinds = [defect.kind for defect in review.defects]
+    assert kinds == ["short_period", "table_total", "figure_conflict"]
+    assert opening_entry(review, "Do the figures agree?") == "defect_1"
 
 
 def test_a_topic_with_a_defect_is_not_passed(submit, sample):
