@@ -86,7 +86,7 @@ def test_on_a_phone_the_story_is_read_whole_and_back_goes_back(browser, sample_a
     page.context.close()
 
 
-def test_the_salvage_sale_is_redrawn(page, sample_app):
+def test_the_salvage_sale_becomes_a_project_with_a_calendar(page, sample_app):
     start(page, sample_app, 1)
     site = SitePage(page)
     expect(site.context).to_contain_text("SU-2")
@@ -95,18 +95,47 @@ def test_the_salvage_sale_is_redrawn(page, sample_app):
     site.answer_to(page.get_by_role("dialog").get_by_role("button", name="Trim to avoid").click)
     expect(site.press("Next")).to_contain_text("A categorical exclusion fits")
     assert faults(page, OUR_MARKUP) == []
-    expect(site.press("Next").get_by_role("button", name="Word")).to_be_visible()
+    expect(site.press("Next").locator(".sc-answer")).to_contain_text(
+        re.compile("^An environmental assessment is needed: harvest is 409.6 acres")
+    )
+    notice = site.press("Next")
+    expect(notice).to_contain_text("The legal notice for comment is drafted")
+    expect(notice.get_by_role("button", name="Word")).to_be_visible()
+
+    page.get_by_role("button", name="Next").click()
+    page.wait_for_url("**step=6")
+    for _ in ("as played", "reloaded"):
+        expect(page.get_by_test_id("stVegaLiteChart")).to_be_visible()
+        idle(page)
+        for step, rule in (("Comments close", "218.25"), ("Earliest signing day", "218.12")):
+            row = page.get_by_role("row").filter(has_text=step)
+            expect(row).to_contain_text(f"36 CFR {rule}")
+            expect(row).to_be_in_viewport()
+        expect(page.locator(".sc-answer")).not_to_contain_text("provisional")
+        assert faults(page, OUR_MARKUP) == []
+        page.reload()
+    page.goto(f"{sample_app}/projects")
+    expect(page.get_by_text("No projects yet")).to_be_visible()
 
 
-def test_the_draft_is_checked(page, sample_app):
+def test_the_draft_shows_its_defects_and_then_its_citations(page, sample_app):
     start(page, sample_app, 2)
-    answer = page.locator(".sc-answer").first
-    for expected in ("watershed", "36 CFR 220"):
-        expect(answer).to_contain_text(expected, ignore_case=True)
+    steps = [
+        ("3 defects", "accepted for 21 days"),
+        ("adds up to 402, not 420", "Total"),
+        ("36 CFR 220.7(b) has been removed", "prepared under"),
+        ("falls short on watershed", "Ember Creek"),
+    ]
+    for number, (said, quoted) in enumerate(steps, start=1):
+        page.wait_for_url(f"**step={number}")
+        if number == 2:
+            page.reload()
+        expect(page.locator(".sc-answer").first).to_contain_text(said)
+        expect(page.locator(".st-key-chosen_finding .sc-quotation")).to_contain_text(quoted)
+        expect(page.locator(".sc-manuscript mark").first).to_contain_text(quoted)
         idle(page)
         assert faults(page, OUR_MARKUP) == [] and fits_the_screen(page)
-        page.get_by_role("button", name="Next").click()
-    page.get_by_role("button", name="All stories").click()
+        page.get_by_role("button", name="Next" if number < len(steps) else "All stories").click()
     expect(page.get_by_role("button", name="Start the story")).to_have_count(3)
 
 

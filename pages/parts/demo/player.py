@@ -11,8 +11,9 @@ from core.agent.conversation import Conversation
 from ..chat_state import ChatState
 from ..markup import show, tag
 from ..review.intake import submit_sample
-from ..review.view import review_view
+from ..review.view import ask_about_draft, review_view
 from ..site_view import site_view
+from .calendar import calendar_step
 from .stories import STORIES, Story
 
 PLAYING = "playing"  # its key in the session
@@ -47,6 +48,8 @@ class Playing:
             self.chat.select(step.site)
         if step.question and step.submits_draft:
             submit_sample(self.chat, step.question)
+        elif step.question and self.story.is_review:
+            ask_about_draft(self.chat, step.question)
         elif step.question:
             self.chat.send(step.question)
 
@@ -98,7 +101,10 @@ def play(playing: Playing) -> None:
         )
         if not playing.finished:
             st.button("Next", on_click=playing.advance, type="primary")
-    (review_view if story.is_review else site_view)(playing.chat)
+    if story.steps[playing.step].shows_calendar:
+        calendar_step(playing.chat)
+    else:
+        (review_view if story.is_review else site_view)(playing.chat)
     playing.mark()
     playing.link = playing.address
     if playing.link != st.query_params.to_dict():

@@ -1,8 +1,11 @@
 """What the presenter says and asks. The answers are not here: the engine gives them each time."""
 
 from dataclasses import dataclass
+from datetime import date
 
 from core.briefing import Domain
+
+NEXT_YEAR = date.today().year + 1  # so that a story's dates are still to come
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,7 @@ class Step:
     question: str | None = None
     site: str | None = None  # selected first, as by a click
     submits_draft: bool = False
+    shows_calendar: bool = False  # in place of the chat and the map
 
 
 @dataclass(frozen=True)
@@ -58,10 +62,10 @@ STORIES = (
         ),
     ),
     Story(
-        "A salvage sale meets owl habitat",
+        "A salvage sale gets its calendar",
         "Forest Service planners",
-        "A unit is over an acreage limit and inside critical habitat. Redrawn, it is screened "
-        "again and compared.",
+        "A unit is trimmed to avoid owl habitat, and a second one joins it. Two notice dates then "
+        "give the deadlines, each with its rule.",
         ":material/forest:",
         "nepa",
         (
@@ -76,31 +80,45 @@ STORIES = (
                 "Trim the boundary to avoid the critical habitat",
             ),
             Step(
-                "A first draft of the paperwork. What only the official can find is left blank.",
-                "Draft the exclusion finding",
+                "A second unit makes it one project, and the limits apply to the whole.",
+                "Add SU-1 to the project",
+            ),
+            Step(
+                "The project's facts fill in the paperwork. What they don't say is left blank.",
+                f"The comment notice will be published on June 4, {NEXT_YEAR}. "
+                "Draft the legal notice for comment.",
+            ),
+            Step(
+                "The two notice dates give the calendar, as the Projects page shows it.",
+                f"The objection notice runs November 10, {NEXT_YEAR}. When can we sign?",
+                shows_calendar=True,
             ),
         ),
     ),
     Story(
-        "A draft EA is checked for watershed protection",
+        "A draft EA shows its defects",
         "NEPA teams and district rangers",
-        "A draft Environmental Assessment goes in. Out come its gaps, its own words, and the "
-        "authority for each point.",
-        ":material/water_drop:",
+        "A draft Environmental Assessment goes in. Out come its slips, stale citations and gaps, "
+        "each in the draft's own words.",
+        ":material/fact_check:",
         "nepa",
         (
             Step(
-                "A fictional draft goes in with one question. The answer quotes the draft itself.",
-                "Does this adequately address watershed protection requirements?",
+                "A fictional draft goes in. Its defects come first, each with its passage.",
+                "What should I fix first?",
                 submits_draft=True,
+            ),
+            Step(
+                "Tables are added up and figures compared. Choose a finding to see its passages.",
+                "Do the figures agree?",
             ),
             Step(
                 "The rules changed in 2025. Every citation in the draft has been checked.",
                 "Which citations are out of date?",
             ),
             Step(
-                "Choose a finding to see its passage, or export the report for the ranger.",
-                "What should I fix first?",
+                "Ask about any requirement, then export the report for the ranger.",
+                "Does this adequately address watershed protection requirements?",
             ),
         ),
     ),

@@ -6,6 +6,7 @@ from core.nepa.calendar.ics import calendar_file
 from core.nepa.calendar.report import calendar_table, history_table, other_readings
 from core.nepa.calendar.schedule import schedule_of
 from core.nepa.citing import cited
+from core.nepa.screening.pathway import Screening
 from core.nepa.slots import EVENTS
 
 from ..attachments import download
@@ -20,7 +21,11 @@ NO_START = "Give the day that the review began, to see past decisions on this li
 def calendar_tab(project: OpenProject) -> None:
     events = [f"events.{name}" for name in (*EVENTS, "objections_filed", "document")]
     project.inputs([*events, "hfra"], columns=5)
-    screening = project.assessment.screening
+    calendar_view(project.assessment.screening)
+
+
+def calendar_view(screening: Screening, *, has_inputs: bool = True) -> None:
+    """Without the inputs above it, it does not ask for more dates."""
     schedule = schedule_of(screening.project, screening.pathway)
     notes = [*schedule.cautions, *map(cited, schedule.no_periods)]
     show(
@@ -33,7 +38,8 @@ def calendar_tab(project: OpenProject) -> None:
         if schedule.events:
             st.altair_chart(timeline_chart(schedule), width="stretch")
         hint = NO_START if history and "review_start" not in schedule.events else ""
-        show(tag("p", hint if schedule.events else NO_DATES, style="quiet"))
+        if has_inputs:
+            show(tag("p", hint if schedule.events else NO_DATES, style="quiet"))
     with right:
         show(table(history.title, history.columns, history.rows) if history else "")
     if schedule.deadlines:

@@ -51,6 +51,10 @@ def review_view(
         _unreviewed(chat, held)
 
 
+def ask_about_draft(chat: ChatState, question: str) -> None:
+    chat.send(question, ToolCall(name="review_draft", arguments={"question": question}))
+
+
 def wait_for_answers(chat: ChatState | None) -> None:
     slot = st.empty()  # Even with nothing to wait for, so that what follows keeps its place.
     if chat is None:
@@ -91,7 +95,7 @@ def _review(
         _message(chat)
         question = st.chat_input("Ask about the draft", key="ask_review", disabled=held is None)
     if question:  # Not in a callback, which would run before the version is taken in hand.
-        chat.send(question, ToolCall(name="review_draft", arguments={"question": question}))
+        ask_about_draft(chat, question)
         st.query_params.pop("answer", None)
         st.rerun()
     text = held.version.text if held else None
