@@ -20,7 +20,7 @@ MAP_TYPES = [suffix for suffix in SUFFIXES if suffix != ".shp"]  # which needs i
 
 
 @dataclass(frozen=True)
-class Upload:
+class MapFile:
     name: str
     content: bytes
     message: str = ""  # what was typed with it
@@ -41,12 +41,12 @@ class Upload:
             return reader(path, self.layers)
 
 
-Take = Callable[[Upload], None]
+Take = Callable[[MapFile], None]
 
 
 @dataclass(frozen=True)
 class _Question:
-    upload: Upload
+    upload: MapFile
     layers: dict[str, str]
 
 
@@ -55,7 +55,7 @@ def map_file_uploader(title: str, key: str, take: Take) -> bool:
 
     def uploaded() -> None:
         if file := st.session_state[key]:
-            offer(Upload.of(file), key, take)
+            offer(MapFile.of(file), key, take)
 
     file = st.file_uploader(
         f"{title}: {FORMATS}",
@@ -67,9 +67,9 @@ def map_file_uploader(title: str, key: str, take: Take) -> bool:
     return file is not None and show_outcome(key, take)
 
 
-def offer(upload: Upload, key: str, take: Take) -> None:
+def offer(upload: MapFile, key: str, take: Take) -> None:
     """Have the file taken, or keep the reason that it was not for `show_outcome`."""
-    outcome: Upload | _Question | SiteCiteError = upload
+    outcome: MapFile | _Question | SiteCiteError = upload
     try:
         take(upload)
     except SeveralLayersError as error:
@@ -87,7 +87,7 @@ def show_outcome(key: str, take: Take) -> bool:
     elif isinstance(outcome, _Question):
         st.session_state[f"{key}_outcome"] = outcome
         _ask(outcome, key, take)
-    return isinstance(outcome, Upload)
+    return isinstance(outcome, MapFile)
 
 
 def _ask(question: _Question, key: str, take: Take) -> None:

@@ -16,12 +16,12 @@ from core.nepa.project import project_from
 from core.nepa.units.sources import units_in_file
 
 from .chat_state import ChatState
-from .map_files import MAP_TYPES, Upload, map_file_uploader, offer, show_outcome
+from .map_files import MAP_TYPES, MapFile, map_file_uploader, offer, show_outcome
 from .markup import show, tag
 
 
 def upload_form(chat: ChatState) -> None:
-    def take(upload: Upload) -> None:
+    def take(upload: MapFile) -> None:
         as_units = st.session_state["upload_as_units"] and not _is_project(upload)
         (_add_units if as_units else _screen)(chat, upload)
 
@@ -36,7 +36,7 @@ def attach_site(chat: ChatState, file: UploadedFile, question: str) -> bool:
     """Takes a file attached in the chat box. False if it is not a map file."""
     if PurePath(file.name).suffix.lower() not in MAP_TYPES:
         return False
-    offer(Upload.of(file, question), f"attached_{chat.conversation.id}", partial(_screen, chat))
+    offer(MapFile.of(file, question), f"attached_{chat.conversation.id}", partial(_screen, chat))
     return True
 
 
@@ -44,7 +44,7 @@ def attached_site_outcome(chat: ChatState) -> None:
     show_outcome(f"attached_{chat.conversation.id}", partial(_screen, chat))
 
 
-def _add_units(chat: ChatState, upload: Upload) -> None:
+def _add_units(chat: ChatState, upload: MapFile) -> None:
     units, notes = upload.read(units_in_file)
     features = [
         {"type": "Feature", "geometry": unit.geometry, "properties": {"name": unit.name}}
@@ -54,7 +54,7 @@ def _add_units(chat: ChatState, upload: Upload) -> None:
     chat.send(f"Add the units in {upload.title}.", ToolCall(name="add_units", arguments=arguments))
 
 
-def _screen(chat: ChatState, upload: Upload) -> None:
+def _screen(chat: ChatState, upload: MapFile) -> None:
     if _is_project(upload):
         project = project_from(parse_json(upload.content, upload.name), upload.name)
         arguments = {"project_json": project.model_dump_json(exclude_defaults=True)}
@@ -70,7 +70,7 @@ def _screen(chat: ChatState, upload: Upload) -> None:
         chat.send(upload.message)
 
 
-def _is_project(upload: Upload) -> bool:
+def _is_project(upload: MapFile) -> bool:
     if not upload.name.lower().endswith(".json"):
         return False
     document = parse_json(upload.content, upload.name)

@@ -22,7 +22,7 @@ from core.store.projects.ground import Changed, adding_units, dropping_unit, on_
 
 from .. import services
 from ..attachments import download
-from ..map_files import Upload, map_file_uploader
+from ..map_files import MapFile, map_file_uploader
 from ..markup import show, table, tag
 from .charts import severity_chart
 from .editing import OpenProject, choice_among, complain, tell
@@ -101,7 +101,7 @@ def _sized_unit(project: OpenProject) -> list[Unit]:
         raise InputError.from_validation(error, "The unit") from None
 
 
-def _upload(project: OpenProject, upload: Upload) -> None:
+def _upload(project: OpenProject, upload: MapFile) -> None:
     units, notes = upload.read(units_in_file)
     tell(notes)
     _add(project, lambda _: units)
