@@ -5,10 +5,14 @@ from collections.abc import Iterable
 from .tables import vocabulary
 
 
+def figure(value: float, decimals: int = 6) -> str:
+    """With commas, and no trailing zeros."""
+    return f"{value:,.{decimals}f}".rstrip("0").rstrip(".")
+
+
 def amount(value: float, unit: str) -> str:
     """With every decimal that matters: 0.501 miles must not read as the limit of 0.5."""
-    figure = f"{value:,.6f}".rstrip("0").rstrip(".")
-    return f"{figure} {unit if value == 1 else 'feet' if unit == 'foot' else unit + 's'}"
+    return f"{figure(value)} {unit if value == 1 else 'feet' if unit == 'foot' else unit + 's'}"
 
 
 def listed(items: Iterable[str], joint: str = "and") -> str:

@@ -42,7 +42,3 @@ def defect(
         fix=FIXES[kind],
         confidence=confidence(kind),
     )
-
-
-def figure(value: float) -> str:
-    return f"{value:,.4f}".rstrip("0").rstrip(".")

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 
-from ...phrasing import capital
+from ...phrasing import capital, figure
 from ..claims.reading import Claims
 from ..layout import MOST_COLUMNS
 from ..results import Defect
 from ..rules import cue, plain
 from ..tables import Amount, Table, TableRow, amount_in, is_blank
-from .quoting import defect, figure
+from .quoting import defect
 
 FARTHEST = 2  # A total further than this many times from its parts is a total of something else.
 MOST_TOTALS = 4  # columns of them
+DECIMALS = 4  # More would show the rounding error of a large sum.
 
 Mismatch = tuple[TableRow, str, float, float]  # the row, what is summed, the sum, the total stated
 
@@ -22,7 +23,7 @@ def check_totals(claims: Claims) -> Iterator[Defect]:
     for table in draft.tables:
         if wrong := [*_down(table), *_across(table)]:
             sums = [
-                f"{what} adds up to {figure(added)}, not {figure(stated)}"
+                f"{what} adds up to {figure(added, DECIMALS)}, not {figure(stated, DECIMALS)}"
                 for _, what, added, stated in wrong[:3]
             ]
             yield defect(
