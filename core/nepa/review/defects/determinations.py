@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
+from ....text.tokens import Span
 from ...phrasing import capital
 from ..claims.reading import Claims
-from ..claims.species import CALLS, Determination, Mention
+from ..claims.species import CALLS, Determination
 from ..results import Defect
 from ..rules import cue, plain
 from ..sentence import Sentence
@@ -73,14 +74,10 @@ def _listed(claims: Claims, sentence: Sentence) -> list[str]:
     """The species that the sentence calls threatened or endangered."""
     words = plain(sentence.text)
     named = claims.species.mentions(words)
-    statuses = list(cue("listed_word").finditer(words))
+    statuses = [Span(*found.span()) for found in cue("listed_word").finditer(words)]
     if not named:
         return _about(claims, sentence)[:1] if sentence.has("this_listed_species") else []
     if sentence.has("row"):
         return [named[0].species]
-
-    def nearest(start: int, end: int) -> Mention:
-        return min(named, key=lambda each: max(each.start - end, start - each.end))
-
-    closest = [(nearest(*status.span()), status) for status in statuses]
-    return [m.species for m, s in closest if max(m.start - s.end(), s.start() - m.end) < REACH]
+    closest = [(min(named, key=status.gap_to), status) for status in statuses]
+    return [each.species for each, status in closest if each.gap_to(status) < REACH]
