@@ -51,7 +51,7 @@ class LinkedProject(BaseModel):
     site: Outline | None
 
 
-class Comparison(BaseModel):
+class EarlierReview(BaseModel):
     """The version before the one in hand, kept so that a follow-up need not review it again."""
 
     basis: int  # a checksum of what it was reviewed against
@@ -63,7 +63,7 @@ class OpenDraft(BaseModel):
     record: DraftRecord = Field(default_factory=DraftRecord)
     versions: list[Version] = []  # the last is in hand, after the one that it revises
     project: LinkedProject | None = None
-    comparison: Comparison | None = None
+    comparison: EarlierReview | None = None
 
     @property
     def version(self) -> Version:

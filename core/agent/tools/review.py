@@ -18,7 +18,7 @@ from ...nepa.review.results import KIND_NAMES, Kind, Review
 from ...nepa.review.rules import cue, plain, requirements
 from ...nepa.review.versions import changes_since, title_of, why_not_compared
 from ...nepa.site import layer_title
-from ..open_drafts import Comparison, OpenDraft, OpenDrafts, Version, outline_of, storable
+from ..open_drafts import EarlierReview, OpenDraft, OpenDrafts, Version, outline_of, storable
 from ..tool import Context, tool
 from .nepa.notes import ProjectNotes
 
@@ -149,7 +149,7 @@ def _compare(context: Context, held: OpenDraft, review: Review, question: str, s
         earlier = held.versions[-2]
         _, then, _ = _review(context, held, earlier, question, site)
         obstacle = why_not_compared(earlier.text, held.version.text, then.draft, review.draft)
-        held.comparison = Comparison(basis=basis, faults=then.faults, obstacle=obstacle)
+        held.comparison = EarlierReview(basis=basis, faults=then.faults, obstacle=obstacle)
     if held.comparison.obstacle:
         return f"This was not compared with the last version: {held.comparison.obstacle}."
     review.changes = changes_since(held.comparison.faults, review)

@@ -26,7 +26,7 @@ MOST_SPECIES = 150
 
 
 @dataclass(frozen=True)
-class Mention(Span):
+class SpeciesMention(Span):
     species: str
     habitat: bool  # its critical habitat, which has a determination of its own
 
@@ -62,9 +62,9 @@ class Species:
         spelled = "|".join(map(re.escape, sorted(self._meaning, key=len, reverse=True)))
         self._any = re.compile(rf"\b({spelled or '(?!)'})\b")
 
-    def mentions(self, words: str) -> list[Mention]:
+    def mentions(self, words: str) -> list[SpeciesMention]:
         return [
-            Mention(*found.span(), self._meaning[found[1]], _is_habitat(words, found))
+            SpeciesMention(*found.span(), self._meaning[found[1]], _is_habitat(words, found))
             for found in self._any.finditer(words)
         ]
 
@@ -74,16 +74,16 @@ class Species:
         found = (name.search(each.text) for each in self._draft.statements)
         return next((each[0] for each in found if each), species)
 
-    def _of_a_kind(self, words: str) -> list[Mention]:
+    def _of_a_kind(self, words: str) -> list[SpeciesMention]:
         """Every bat, for "either bat" or "any of the four bats"."""
         return [
-            Mention(*found.span(), name, habitat=False)
+            SpeciesMention(*found.span(), name, habitat=False)
             for found in cue("all_of_a_kind").finditer(words)
             for name in set(self._meaning.values())
             if found[0].removesuffix("s").endswith(name.rpartition(" ")[2])
         ]
 
-    def in_view(self, sentence: Sentence) -> list[Mention]:
+    def in_view(self, sentence: Sentence) -> list[SpeciesMention]:
         """For a sentence that names none: those last named in its paragraph, or in its heading."""
         around = self._draft.context(sentence)
         opening = self._draft.by_paragraph[sentence.paragraph][0]
@@ -176,8 +176,8 @@ def calls_in(words: str) -> list[tuple[Span, Call]]:
 
 
 def _governed(
-    words: str, calls: list[tuple[Span, Call]], at: int, named: list[Mention]
-) -> list[Mention]:
+    words: str, calls: list[tuple[Span, Call]], at: int, named: list[SpeciesMention]
+) -> list[SpeciesMention]:
     """The species after "no effect on", or those before ": no effect"."""
     span = calls[at][0]
     start = calls[at - 1][0].end if at else 0
