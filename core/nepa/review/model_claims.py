@@ -10,7 +10,7 @@ from ..phrasing import amount
 from .claims.figures import Figure
 from .claims.likeness import differ
 from .claims.reading import Claims, read_claims
-from .claims.species import CALLS, calls_in
+from .claims.species import CALLS, CONSULTATION_RULE, calls_in
 from .defects.conflicts import as_contradictions, as_defects
 from .defects.quoting import defect
 from .draft import Draft
@@ -103,7 +103,7 @@ def _two_calls(draft: Draft, calls: dict[str, dict[str, Sentence]]) -> Iterator[
                 f"Two determinations: “{one}” and “{other}” ({given[one].section[:60]})",
                 f"The draft says “{one}” in one place and “{other}” in another.",
                 [given[one], given[other]],
-                "50 CFR 402.14(a)",
+                CONSULTATION_RULE,
             )
 
 

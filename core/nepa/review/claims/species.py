@@ -23,6 +23,7 @@ LATIN = re.compile(r"((?:[A-Za-z][\w'’-]+ ){1,3})\((?:[A-Z][a-z]+ [a-z]{4,}|th
 LONGEST_NAME = 4  # words
 LONGEST_LABEL = 60  # characters: "Gopher tortoise (threatened)."
 MOST_SPECIES = 150
+CONSULTATION_RULE = "50 CFR 402.14(a)"  # the authority for a defect in a determination
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..claims.reading import Claims
+from ..claims.species import CONSULTATION_RULE
 from ..results import Defect
 from ..rules import plain
 from ..sentence import Sentence
@@ -34,7 +35,7 @@ def _section_7(claims: Claims) -> Iterator[Defect]:
             f"The work is likely to adversely affect {name}, and the draft reports only "
             "informal consultation. That finding takes formal consultation.",
             [determination.sentence, *(own or informal)[:2]],
-            "50 CFR 402.14(a)",
+            CONSULTATION_RULE,
         )
 
 

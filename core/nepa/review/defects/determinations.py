@@ -7,13 +7,12 @@ from itertools import combinations
 from ....text.tokens import Span
 from ...phrasing import capital
 from ..claims.reading import Claims
-from ..claims.species import CALLS, Determination
+from ..claims.species import CALLS, CONSULTATION_RULE, Determination
 from ..results import Defect
 from ..rules import cue, plain
 from ..sentence import Sentence
 from .quoting import defect
 
-AUTHORITY = "50 CFR 402.14(a)"
 REACH = 70  # characters between a species and the word that says it is listed
 
 
@@ -34,7 +33,7 @@ def check_determinations(claims: Claims) -> Iterator[Defect]:
                 f"Two determinations for {subject}",
                 f"For {subject}, the draft says “{one}” in one place and “{other}” in another.",
                 [each.sentence for each in pair],
-                AUTHORITY,
+                CONSULTATION_RULE,
             )
 
 
@@ -61,7 +60,7 @@ def check_undetermined(claims: Claims) -> Iterator[Defect]:
                 f"{capital(name)} is named as a listed species, and no determination of effect "
                 "was found for it.",
                 [sentence, *after, next(naming, None)],
-                AUTHORITY,
+                CONSULTATION_RULE,
             )
 
 
