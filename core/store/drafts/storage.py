@@ -1,6 +1,5 @@
 """Drafts in the database. Each belongs to a conversation, and so to that conversation's owner."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -16,6 +15,7 @@ from ...errors import NotFoundError, SiteCiteError
 from ..database import Database, without_nul
 from ..history import Place
 from ..tables import conversations, draft_versions, drafts, projects, turns
+from ..turn_records import Record
 
 GONE = "There is no draft with that id. It may have been deleted."
 # In a conversation's state, the marks of a version with no row: an old one, or one in a message.
@@ -181,11 +181,11 @@ def _delete_reviews(connection: Connection, conversation_id: str, versions: list
     has_others = False
     own = select(turns.c.id, turns.c.record).where(turns.c.conversation_id == conversation_id)
     for turn_id, record in connection.execute(own).all():
-        briefing = json.loads(record)["briefing"]
-        if "findings" in briefing["result"] and briefing["result"]["draft"]["id"] in versions:
+        briefing = Record.model_validate_json(record).briefing
+        if version_reviewed(briefing) in versions:
             connection.execute(delete(turns).where(turns.c.id == turn_id))
         else:
-            has_others |= briefing["outcome"] != "failed"
+            has_others |= briefing.outcome != "failed"
     return has_others
 
 
