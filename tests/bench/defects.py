@@ -14,7 +14,7 @@ from tests.nepa.review.planted import DEFECTS, planted_in, quotes
 
 
 def reviewed(workspace, text):
-    return checking.review(parse(text), ("", ""), workspace.library).model_dump()
+    return checking.review(parse(text), ("", ""), workspace.library)[0].model_dump()
 
 
 def score(workspace, folder):

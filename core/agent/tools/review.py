@@ -9,6 +9,7 @@ from ...briefing import Fact, Finding, Overlap, ToolCall
 from ...errors import InputError, ServiceError, TooLargeError
 from ...nepa.phrasing import listed
 from ...nepa.review import checking
+from ...nepa.review.claims.reading import Claims
 from ...nepa.review.draft import Draft, check_draft, parse
 from ...nepa.review.model_claims import add_model_claims
 from ...nepa.review.model_judgement import ask_model, weigh
@@ -132,9 +133,11 @@ def _review(
 ) -> tuple[Draft, Review, str]:
     draft, about = parse(version.text, progress, kind=held.record.kind), (version.id, version.name)
     plan = held.project.plan if held.project else None
-    review = checking.review(draft, about, context.library, question, site, progress, project=plan)
+    review, claims = checking.review(
+        draft, about, context.library, question, site, progress, project=plan
+    )
     progress.at("Asking Gemini" if context.model else "Writing the report")
-    return draft, review, _second_opinion(context, version, draft, review)
+    return draft, review, _second_opinion(context, version, claims, review)
 
 
 def _compare(context: Context, held: OpenDraft, review: Review, question: str, site: Mapped) -> str:
@@ -172,7 +175,8 @@ def _unchecked(site: Mapped) -> str:
     return f"The site could not be checked for {listed(layers)}." * bool(layers)
 
 
-def _second_opinion(context: Context, version: Version, draft: Draft, review: Review) -> str:
+def _second_opinion(context: Context, version: Version, claims: Claims, review: Review) -> str:
+    draft = claims.draft
     if context.model and version.opinions is None:
         try:
             reading = ask_model(context.model, draft, review.findings)
@@ -181,7 +185,7 @@ def _second_opinion(context: Context, version: Version, draft: Draft, review: Re
         version.opinions, version.claims = reading.opinions, reading.claims
     points, notice = weigh(draft, review.findings, version.opinions or [])
     review.findings = checking.worst_first(points)
-    return f"{notice} {add_model_claims(draft, review, version.claims)}".strip()
+    return f"{notice} {add_model_claims(claims, review, version.claims)}".strip()
 
 
 TOOLS = (review_draft,)

@@ -4,7 +4,7 @@ from ...briefing import Overlap
 from ...law.library import Library
 from ..project import Project
 from .citations import check_citations
-from .claims.reading import read_claims
+from .claims.reading import Claims, read_claims
 from .coverage import coverage_of
 from .defects import find_defects
 from .draft import Draft
@@ -40,7 +40,7 @@ def review(
     site: tuple[str, list[Overlap]] | None = None,
     progress: Progress = UNWATCHED,
     project: Project | None = None,
-) -> Review:
+) -> tuple[Review, Claims]:
     """`about` is the draft's id and name; `site` is a place's name and what it overlaps."""
     asked = topics_of(question)
     points, excerpt = judge_all(draft, asked, progress)
@@ -77,7 +77,7 @@ def review(
         asked=[name for name in asked if any(point.requirement == name for point in points)],
     )
     found.coverage = coverage_of(found, claims, project)
-    return found
+    return found, claims
 
 
 def worst_first(points: list[Point]) -> list[Point]:

@@ -9,7 +9,7 @@ from ...text.quantities import DATE
 from ..phrasing import amount
 from .claims.figures import Figure
 from .claims.likeness import differ
-from .claims.reading import Claims, read_claims
+from .claims.reading import Claims
 from .claims.species import CALLS, CONSULTATION_RULE, calls_in
 from .defects.conflicts import as_contradictions, as_defects
 from .defects.quoting import defect
@@ -47,11 +47,11 @@ def claim_passages(draft: Draft) -> list[int]:
     return numbers
 
 
-def add_model_claims(draft: Draft, review: Review, proposed: list[ProposedClaim]) -> str:
+def add_model_claims(claims: Claims, review: Review, proposed: list[ProposedClaim]) -> str:
     """Adds the conflicts among them to the review. Gives a notice of any claim set aside."""
     if not proposed:
         return ""
-    claims, refused = read_claims(draft), 0
+    draft, refused = claims.draft, 0
     figures: dict[tuple[str, str], list[Figure]] = defaultdict(list)
     calls: dict[str, dict[str, Sentence]] = defaultdict(dict)
     for claim in proposed[:MOST_CLAIMS]:

@@ -8,7 +8,7 @@ BODY = "\n\n## Purpose and Need\n\nThe stand is dense.\n\n## Effects\n\nThinning
 
 
 def reviewed(workspace, text, kind=None):
-    return checking.review(parse(text, kind=kind), ("", ""), workspace.library)
+    return checking.review(parse(text, kind=kind), ("", ""), workspace.library)[0]
 
 
 @pytest.mark.parametrize(
