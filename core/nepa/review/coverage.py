@@ -3,10 +3,7 @@
 from ..phrasing import amount, listed
 from ..project import Project
 from .claims.reading import Claims
-from .defects.exclusions import relied_on
 from .defects.linked_project import not_stated
-from .defects.references import tables_are_apart
-from .defects.standards import limits_in
 from .defects.totals import has_totals
 from .results import Coverage, Review
 
@@ -47,14 +44,14 @@ def coverage_of(review: Review, claims: Claims, project: Project | None) -> Cove
         f"Determinations and consultation for {species} species",
         "Species determinations: none was recognized",
     )
-    limits = len(limits_in(claims))
+    limits = len(claims.limits)
     note(
         limits,
         f"Predictions against {amount(limits, 'quoted limit')}",
         "Predictions against standards: none is quoted with a figure",
     )
     if draft.kind == "CE":
-        used = listed(category.id for category, _ in relied_on(claims))
+        used = listed(category.id for category, _ in claims.categories)
         note(
             used,
             f"The amounts of work against {used}",
@@ -70,7 +67,7 @@ def coverage_of(review: Review, claims: Claims, project: Project | None) -> Cove
         "References to tables, appendices and design features",
         "References, and the rest of the document: this is an excerpt",
     )
-    if tables_are_apart(draft):
+    if draft.tables_are_apart:
         unchecked.append("References to tables, since most of the tables are not in the text")
     note(review.cited, amount(len(review.cited), "citation"), "Citations: none was found")
     note(review.draft.site, f"The map of {review.draft.site}", "The map: no site is chosen")

@@ -25,7 +25,7 @@ from .subjects import (
     mark_subjects,
     mark_suppositions,
 )
-from .tables import Table, tables_of
+from .tables import CAPTION, Table, is_caption, tables_of
 
 MAX_CHARACTERS = 8_000 * MAX_PAGES
 LONGEST_SENTENCE = 1200  # characters; text with no full stops is cut into pieces of this size
@@ -34,6 +34,7 @@ NOT_A_NOTE = re.compile(
     r"\[(?:[\d, -]+|sic|[A-Z]{2,7}s?|[^\]]{0,40}\b(?:19|20)\d\d\w?|\d+ [CUF].*)\]"
 )
 ITEMS_TOGETHER = 6
+FEW_TABLES = 3
 LOOK_BACK = 16  # sentences
 
 
@@ -60,6 +61,13 @@ class Draft:
     @cached_property
     def tables(self) -> list[Table]:
         return tables_of(self.paragraphs)
+
+    @cached_property
+    def tables_are_apart(self) -> bool:
+        """Most of the tables it refers to are not in the text: they are pictures, or elsewhere."""
+        texts = [each.text for each in self.statements]
+        named = {found[1] for text in texts for found in CAPTION.finditer(text)}
+        return len(named) > FEW_TABLES and sum(map(is_caption, texts)) < len(named) / 2
 
     @cached_property
     def statements(self) -> list[Sentence]:

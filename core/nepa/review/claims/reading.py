@@ -7,15 +7,18 @@ from functools import cached_property
 from math import log
 
 from ....text.quantities import DATE
+from ...tables import Category
 from ..draft import Draft
 from ..sentence import Sentence
 from .alternatives import Alternatives
+from .categories import relied_on
 from .figures import Figure, figures_in
 from .species import Determination, Species
 from .terms import terms_of
 
 MOST_SENTENCES = 1000  # are read to learn how common a word is
 FEWEST_SENTENCES = 200  # A short draft's words are weighed as if it were this long.
+MOST_LIMITS = 200
 
 
 @dataclass
@@ -31,6 +34,17 @@ class Claims:
 
     def first(self, condition: str) -> Sentence | None:
         return next(self.saying(condition), None)
+
+    @cached_property
+    def limits(self) -> list[Figure]:
+        """The figures of quoted standards: "shall not exceed 15 percent"."""
+        bounded = (each for each in self.figures if each.bound and each.unit != "day")
+        quoted = "sets_standard -category -under:features_heading"
+        return [each for each in bounded if each.sentence.meets(quoted)][:MOST_LIMITS]
+
+    @cached_property
+    def categories(self) -> list[tuple[Category, Sentence]]:
+        return relied_on(self.draft)
 
     def rarity(self, term: str) -> float:
         """From near 0 for a word in every sentence to 1 for a word in one."""

@@ -2,39 +2,17 @@
 
 from collections.abc import Iterator
 
-from ....law.citation import Citation, find_citations
 from ...phrasing import amount
-from ...tables import Category, categories, vocabulary
+from ...tables import vocabulary
 from ..claims.amounts import stated_amount
 from ..claims.reading import Claims
 from ..results import Defect
-from ..rules import phrases
-from ..sentence import Sentence
 from .quoting import defect
-
-
-def relied_on(claims: Claims) -> list[tuple[Category, Sentence]]:
-    """The categories that a CE finding names, by number, citation or section of the Act."""
-    found: dict[str, tuple[Category, Sentence]] = {}
-    for sentence in (
-        claims.saying("category -not_this_category") if claims.draft.kind == "CE" else ()
-    ):
-        cited = [mention.citation for mention in find_citations(sentence.text)]
-        for category in categories():
-            own = filter(None, map(Citation.parse, (category.citation, category.former)))
-            named = (
-                phrases(f"{category.id.lower().removesuffix('-usfs')}").search(sentence.words)
-                if category.former
-                else None
-            )
-            if named or any(each.contains(other) for each in own for other in cited):
-                found.setdefault(category.id, (category, sentence))
-    return list(found.values())
 
 
 def check_exclusions(claims: Claims) -> Iterator[Defect]:
     """With several categories, each covers a part of the work, and the draft is not summed."""
-    used = relied_on(claims)
+    used = claims.categories
     for category, naming in used:
         for limit in category.limits:
             if sum(any(x.facts == limit.facts for x in each.limits) for each, _ in used) > 1:

@@ -10,7 +10,6 @@ from ..identity import ANALYSES
 from ..results import Defect
 from ..rules import cue, plain
 from ..sentence import Sentence
-from ..tables import CAPTION, is_caption
 from .quoting import defect
 
 LABEL = r"(?:[A-Z]{0,2}[-.]?\d{1,3}(?:[-.]\d{1,3}){0,3}[a-z]?|[A-Z])\b(?![ .]?-\d|\.\d)"
@@ -30,7 +29,6 @@ BY_NUMBER = re.compile(
 )
 NUMBERED_ITEM = re.compile(r"\(?(\d{1,2})(?:[.)] | \|)")
 IN_A_LIST = "under:features_heading|near:features_heading"
-FEW_TABLES = 3
 MOST_LISTED = 12
 REACH = 45  # characters in which another document may be named
 
@@ -48,16 +46,9 @@ def check_references(claims: Claims) -> Iterator[Defect]:
             yield defect(draft, "dangling_reference", f"There is no {name}", why, [sentence])
 
 
-def tables_are_apart(draft: Draft) -> bool:
-    """Most of the tables it refers to are not in the text: they are pictures, or another file."""
-    texts = [each.text for each in draft.statements]
-    named = {found[1] for text in texts for found in CAPTION.finditer(text)}
-    return len(named) > FEW_TABLES and sum(map(is_caption, texts)) < len(named) / 2
-
-
 def _parts(draft: Draft) -> Iterator[Dangling]:
     held = _parts_held(draft)
-    unchecked = {"table"} if tables_are_apart(draft) else set()
+    unchecked = {"table"} if draft.tables_are_apart else set()
     for sentence in draft.statements:
         for found in PART.finditer(sentence.text):
             own = held[kind := _kind(found)]

@@ -16,14 +16,6 @@ FARTHEST = 2.5  # times the limit; a figure further off measures something else
 LEAST_FIT = 0.7
 OWN_UNIT = 0.4
 USUAL_FIGURES = 300
-MOST_LIMITS = 200
-
-
-def limits_in(claims: Claims) -> list[Figure]:
-    """The figures of quoted standards: "shall not exceed 15 percent"."""
-    bounded = (each for each in claims.figures if each.bound and each.unit != "day")
-    quoted = "sets_standard -category -under:features_heading"
-    return [each for each in bounded if each.sentence.meets(quoted)][:MOST_LIMITS]
 
 
 def check_admitted(claims: Claims) -> Iterator[Defect]:
@@ -38,7 +30,7 @@ def check_admitted(claims: Claims) -> Iterator[Defect]:
 
 
 def check_standards(claims: Claims) -> Iterator[Defect]:
-    limits, reported = limits_in(claims), set[Figure]()
+    limits, reported = claims.limits, set[Figure]()
     predictions: dict[str, list[Figure]] = defaultdict(list)
     for each in claims.figures:
         if _is_prediction(each) and each not in limits:
