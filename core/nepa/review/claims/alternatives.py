@@ -1,5 +1,8 @@
 """Which alternative a claim is about."""
 
+from collections.abc import Iterable
+
+from ....text.tokens import Span
 from ..draft import Draft
 from ..rules import cue, plain
 from ..sentence import Sentence
@@ -27,35 +30,37 @@ class Alternatives:
         found += [(m.start(), PROPOSAL) for m in cue("proposal_name").finditer(words)]
         return sorted(found)
 
-    def of(
-        self,
-        sentence: Sentence,
-        start: int = 0,
-        end: int = 0,
-        limit: int | None = None,
-        *,
-        carried: bool = True,
-    ) -> str:
-        """For the words between `start` and `end`. The next claim of the sentence is at `limit`.
-        If `carried`, an alternative named in the sentences before holds for this one."""
+    def of(self, sentence: Sentence, span: Span) -> str:
+        """For a claim's words, by their own sentence or its headings."""
+        return self._in_sentence(sentence, span, None) or self._first_in([sentence.headings.words])
+
+    def carried_to(self, sentence: Sentence, span: Span, limit: int | None) -> tuple[str, bool]:
+        """The same, but one named in the sentences before holds for this one. The flag is False
+        where only they say so. The next claim of the sentence is at `limit`."""
+        if own := self._in_sentence(sentence, span, limit):
+            return own, True
+        headed = self._first_in([sentence.headings.words])
+        if sentence.has("about:no_action"):
+            return NO_ACTION, headed == NO_ACTION
+        carried = self._first_in((each.words for each in self._draft.before(sentence)), headed)
+        return carried, carried == headed
+
+    def _in_sentence(self, sentence: Sentence, span: Span, limit: int | None) -> str | None:
         words = plain(sentence.text)
         named = self.named(words)
-        reach = min(end + FOLLOWS, len(words) if limit is None else limit)
+        reach = min(span.end + FOLLOWS, len(words) if limit is None else limit)
         for at, name in named:
-            if end <= at < reach and cue("under").search(words[end:at].rstrip()):
+            if span.end <= at < reach and cue("under").search(words[span.end : at].rstrip()):
                 return name
-        if before := [name for at, name in named if at < start]:
+        if before := [name for at, name in named if at < span.start]:
             return before[-1]
-        if named and limit is None:
-            return named[0][1]
-        if carried and sentence.has("about:no_action"):
-            return NO_ACTION
-        earlier = self._draft.before(sentence) if carried else []
-        for words in (*(each.words for each in earlier), sentence.headings.words):
-            names = {name for _, name in self.named(words)}
-            if names:
+        return named[0][1] if named and limit is None else None
+
+    def _first_in(self, texts: Iterable[str], otherwise: str = PROPOSAL) -> str:
+        for words in texts:
+            if names := {name for _, name in self.named(words)}:
                 return names.pop() if len(names) == 1 and names != {NO_ACTION} else PROPOSAL
-        return PROPOSAL
+        return otherwise
 
 
 def _label(draft: Draft, definition: str) -> str:

@@ -119,7 +119,7 @@ def _in_prose(
         clause = lead + words[span.start : end]
         # "Roads are limited to 1 mile, and trails to 2 miles."
         bound = _bound(lead, words[span.end : end]) or (bound if SAME_RULE.search(lead) else "")
-        alternative = alternatives.of(sentence, span.start, span.end, following)
+        alternative, named = alternatives.carried_to(sentence, span, following)
         yield Figure(
             value,
             unit,
@@ -128,8 +128,7 @@ def _in_prose(
             clause=clause,
             terms=terms,
             alternative=alternative,
-            named=alternatives.of(sentence, span.start, span.end, following, carried=False)
-            == alternative,
+            named=named,
             parts=_parts(clause) or _parts(words[: span.start]) or _parts(plain(sentence.section)),
             bound=bound,
             is_range=bool(RANGE.match(words, span.start, span.end)) and unit != DATE,

@@ -102,7 +102,7 @@ class Species:
                 continue
             named = self.mentions(words) or self._of_a_kind(words)
             for at, (span, call) in enumerate(calls):
-                alternative = alternatives.of(sentence, span.start, span.end, carried=False)
+                alternative = alternatives.of(sentence, span)
                 is_idle = call == "no_effect" and sentence.has("about:no_action")
                 if (alternative == NO_ACTION or is_idle) and not sentence.has("row"):
                     continue
