@@ -11,7 +11,7 @@ from ...text.sentences import printed_sentences
 from ...text.tokens import Span
 from .draft_files import MAX_PAGES
 from .headings import UNNUMBERED, asides, mark_headings, run_in_heading
-from .identity import TITLE_LINES, agency_of, kind_of
+from .identity import TITLE_LINES, identify
 from .layout import Paragraph, paragraphs_of
 from .progress import UNWATCHED, Progress
 from .results import FOREST_SERVICE, Kind
@@ -134,11 +134,11 @@ def parse(text: str, progress: Progress = UNWATCHED, kind: Kind | None = None) -
     mark_no_action(sentences)
     mark_suppositions(sentences)
     mark_opening(sentences)
-    kind = kind or kind_of(paragraphs)
+    kind, agency = identify(paragraphs, kind)
     # A decision notice and its FONSI share their reasons, start date and signature.
     announced = any(each.meets("fonsi_name heading") for each in sentences)
     mark_fonsi(sentences, throughout=kind == "FONSI" or (kind == "decision" and announced))
-    return Draft(paragraphs, sentences, _pages(text), kind, agency_of(paragraphs))
+    return Draft(paragraphs, sentences, _pages(text), kind, agency)
 
 
 def _pages(text: str) -> int | None:

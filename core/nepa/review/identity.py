@@ -16,8 +16,13 @@ ANALYSES: tuple[Kind, ...] = ("EA", "EIS")
 FINDINGS: tuple[Kind, ...] = ("CE", "decision", "FONSI")
 
 
-def kind_of(paragraphs: list[Paragraph]) -> Kind:
-    title, text = _title(paragraphs), _whole(paragraphs)
+def identify(paragraphs: list[Paragraph], kind: Kind | None) -> tuple[Kind, str]:
+    """Its kind, unless that is given, and its agency."""
+    title, text = _title(paragraphs), plain(" ".join(each.text for each in paragraphs))
+    return kind or _kind(paragraphs, title, text), _agency(title, text)
+
+
+def _kind(paragraphs: list[Paragraph], title: str, text: str) -> Kind:
     # A regulation or handbook says what must be done, and a project's document what would be.
     orders, forecasts = (len(cue(name).findall(text)) for name in ("orders", "forecasts"))
     if cue("other_title").search(title) or orders > max(FEWEST_ORDERS, forecasts):
@@ -36,22 +41,17 @@ def kind_of(paragraphs: list[Paragraph]) -> Kind:
     return next(iter(at))
 
 
-def agency_of(paragraphs: list[Paragraph]) -> str:
+def _agency(title: str, text: str) -> str:
     """The Forest Service, unless an agency on the cover is named far more often."""
-    text = _whole(paragraphs)
     names = {agency: phrases(listing) for agency, listing in wording().agencies.items()}
     ours = names.pop(FOREST_SERVICE)
-    if ours.search(_title(paragraphs)):
+    if ours.search(title):
         return FOREST_SERVICE
     counts = Counter({FOREST_SERVICE: 2 * len(ours.findall(text)) + 1})
     for agency, name in names.items():
         if name.search(text, 0, COVER):
             counts[agency] = len(name.findall(text))
     return counts.most_common(1)[0][0]
-
-
-def _whole(paragraphs: list[Paragraph]) -> str:
-    return plain(" ".join(each.text for each in paragraphs))
 
 
 def _title(paragraphs: list[Paragraph]) -> str:
