@@ -20,8 +20,6 @@ def dress(title: str) -> None:
     st.session_state["page"] = title
     st.logo(str(HERE / "logo.svg"))
     st.html(HERE / "style.css")
-    if title == "Draft Review":
-        draft_privacy()
 
 
 def draft_privacy() -> None:
