@@ -11,7 +11,7 @@ from ...text.sentences import printed_sentences
 from ...text.tokens import Span
 from .draft_files import MAX_PAGES
 from .headings import UNNUMBERED, asides, mark_headings, run_in_heading
-from .identity import TITLE_LINES, agency_of, kind_of
+from .identity import TITLE_LINES, identify
 from .layout import Paragraph, paragraphs_of
 from .progress import UNWATCHED, Progress
 from .results import FOREST_SERVICE, Kind
@@ -25,7 +25,7 @@ from .subjects import (
     mark_subjects,
     mark_suppositions,
 )
-from .tables import Table, tables_of
+from .tables import CAPTION, Table, is_caption, tables_of
 
 MAX_CHARACTERS = 8_000 * MAX_PAGES
 LONGEST_SENTENCE = 1200  # characters; text with no full stops is cut into pieces of this size
@@ -34,6 +34,7 @@ NOT_A_NOTE = re.compile(
     r"\[(?:[\d, -]+|sic|[A-Z]{2,7}s?|[^\]]{0,40}\b(?:19|20)\d\d\w?|\d+ [CUF].*)\]"
 )
 ITEMS_TOGETHER = 6
+FEW_TABLES = 3
 LOOK_BACK = 16  # sentences
 
 
@@ -60,6 +61,13 @@ class Draft:
     @cached_property
     def tables(self) -> list[Table]:
         return tables_of(self.paragraphs)
+
+    @cached_property
+    def tables_are_apart(self) -> bool:
+        """Most of the tables it refers to are not in the text: they are pictures, or elsewhere."""
+        texts = [each.text for each in self.statements]
+        named = {found[1] for text in texts for found in CAPTION.finditer(text)}
+        return len(named) > FEW_TABLES and sum(map(is_caption, texts)) < len(named) / 2
 
     @cached_property
     def statements(self) -> list[Sentence]:
@@ -126,11 +134,11 @@ def parse(text: str, progress: Progress = UNWATCHED, kind: Kind | None = None) -
     mark_no_action(sentences)
     mark_suppositions(sentences)
     mark_opening(sentences)
-    kind = kind or kind_of(paragraphs)
+    kind, agency = identify(paragraphs, kind)
     # A decision notice and its FONSI share their reasons, start date and signature.
     announced = any(each.meets("fonsi_name heading") for each in sentences)
     mark_fonsi(sentences, throughout=kind == "FONSI" or (kind == "decision" and announced))
-    return Draft(paragraphs, sentences, _pages(text), kind, agency_of(paragraphs))
+    return Draft(paragraphs, sentences, _pages(text), kind, agency)
 
 
 def _pages(text: str) -> int | None:
