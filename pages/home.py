@@ -1,4 +1,4 @@
-"""What SiteCite does, and three stories that show it."""
+"""What SiteCite does, and four stories that show it."""
 
 import streamlit as st
 
@@ -7,6 +7,9 @@ from pages.parts.demo.stories import STORIES
 from pages.parts.markup import show, tag
 from pages.parts.site_view import planner_note
 
+LEAD = (
+    "Four short stories, run live: on real vacant lots if they are loaded, else on a made-up map."
+)
 PROMISES = {
     "Computed, not guessed": "Numbers come from cited rule tables, never from a language model.",
     "Open to checking": "Each citation opens its passage, and says if it is in force.",
@@ -19,7 +22,7 @@ def landing() -> None:
     st.title(
         "Click a site, ask a question, get an answer you can check against the law.", anchor=False
     )
-    show(tag("p", "Three short stories, run live on a made-up sample map.", style="lead"))
+    show(tag("p", LEAD, style="lead"))
     for column, story in zip(st.columns(len(STORIES)), STORIES, strict=True):
         with column.container(border=True, height="stretch"):
             show(
@@ -40,6 +43,7 @@ def landing() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text("Or bring your own question:")
         st.page_link("pages/zoning.py", label="Ask about a parcel", icon=":material/apartment:")
+        st.page_link("pages/explore.py", label="Find lots", icon=":material/travel_explore:")
         st.page_link("pages/fire_recovery.py", label="Ask about a fire", icon=":material/forest:")
         st.page_link("pages/projects.py", label="Open a project", icon=":material/folder_open:")
         st.page_link("pages/draft_review.py", label="Check a draft", icon=":material/fact_check:")
@@ -53,5 +57,5 @@ resume()
 if PLAYING in st.session_state:
     play(st.session_state[PLAYING])
 else:
-    with st.container(horizontal_alignment="center"), st.container(width=1080, gap="medium"):
+    with st.container(horizontal_alignment="center"), st.container(width=1180, gap="medium"):
         landing()

@@ -57,6 +57,7 @@ class ChatState:
     def __init__(self, conversation: Conversation, place: Place) -> None:
         self.place, self._owner = place, visitor.owner()
         self.pending: list[PendingAnswer] = []
+        self.is_about_every_lot = False  # its sheet has no site, as on the Explore page
         self.view: View = "Map"  # of the envelope, while there is one
         self.link: dict[str, str] | None = None  # what was last put in the address
         # Any click stops the page's script. Answers run apart from it, in order, so none is lost.

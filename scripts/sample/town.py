@@ -50,6 +50,7 @@ def draw() -> Sheet:
     for row, line in enumerate(reversed(PLAN.split("\n")[1:-1])):
         for column, districts in enumerate(line.split()):
             _block(sheet, column, row, districts)
+    _narrow_lots(sheet)  # last, as a lot's tax key goes by its place in the drawing
     _overlays(sheet)
     return sheet
 
@@ -70,7 +71,7 @@ def _streets(sheet: Sheet) -> None:
     for column in (1, 3, 5):
         corner = f"Sample St and {AVENUES[column].title()}"
         sheet.add("transit_stops", Point(column * BLOCK_WIDTH + 12, 405), name=f"Bus: {corner}")
-    limits = box(-120, -25, east + 25, north + 25)
+    limits = box(-120, -25, east + 25, north + 60)
     sheet.add("city_limits", limits, name="Edge of the sample")
     # Invented overlays must not be read as clearing a real address.
     sheet.add("coverage", limits - (REAL_500 | REAL_125).buffer(-1), name="Sample")
@@ -102,6 +103,15 @@ def _block(sheet: Sheet, column: int, row: int, districts: str) -> None:
             address = f"{first_number + 4 * place + side} E {STREETS[row + side]}"
             if lot.area > 200:
                 _lot(sheet, lot, address, district, corner=place in (0, count - 1))
+
+
+def _narrow_lots(sheet: Sheet) -> None:
+    """Along the northern edge, 30 by 125 ft: too small for four homes, for a what-if to change."""
+    south = (len(STREETS) - 1) * BLOCK_DEPTH + HALF_STREET
+    for place in range(24):
+        west = 4 * BLOCK_WIDTH + 20 + place * 9.144
+        address = f"{500 + 4 * place} E {STREETS[-1]}"
+        _lot(sheet, box(west, south, west + 9.144, south + 38.1), address, "RT4", corner=False)
 
 
 def _lot(sheet: Sheet, lot: shapely.Polygon, address: str, district: str, *, corner: bool) -> None:

@@ -1,4 +1,4 @@
-"""The three stories, and what axe makes of every page."""
+"""The four stories, and what axe makes of every page."""
 
 import re
 
@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, SitePage, idle, new_page
+from tests.browser.driver import PHONE, SitePage, idle, new_page, outside_requests
 
 # Streamlit's own controls are not ours to mend.
 OUR_MARKUP = {"include": [[".stHtml"]]}
@@ -18,10 +18,10 @@ def faults(page_or_frame, context=None):
     return [(each["id"], node["html"][:160]) for each in serious for node in each["nodes"]]
 
 
-def start(page, url, story):
+def start(page, url, story, data="Sample data"):
     page.goto(url)
     page.get_by_role("button", name="Start the story").nth(story).click()
-    expect(page.locator(".st-key-story_bar")).to_contain_text("Sample data")
+    expect(page.locator(".st-key-story_bar")).to_contain_text(data)
 
 
 def fits_the_screen(page):
@@ -29,34 +29,54 @@ def fits_the_screen(page):
 
 
 @pytest.mark.parametrize("color_scheme", ["light", "dark"])
-def test_the_restaurant_runs_on_the_sample_though_the_city_is_loaded(
+def test_the_fourplex_is_drawn_on_a_real_lot_when_the_city_is_loaded(
     browser, pack_app, color_scheme
 ):
     page = new_page(browser, color_scheme=color_scheme)
-    start(page, pack_app, 0)
+    outside = outside_requests(page)
+    start(page, pack_app, 0, "Real lots")
     site = SitePage(page)
-    expect(site.transcript).to_contain_text("address")
+    expect(site.context).to_contain_text("RT4")
     site.on_map("void (window.neverRemounted = true)")
-    expect(site.press("Next")).to_contain_text("square feet")
-    expect(site.ask("Can I open a tavern here?")).to_contain_text("permitted")  # Off the script.
-    expect(site.press("Next")).to_contain_text(re.compile("at least 3.*at most 10", re.I))
+    expect(site.press("Next")).to_contain_text("height and rear setback")
+    expect(site.body.locator(".setback").filter(has_text="Rear 15 ft (295-505-2)")).to_be_visible()
     assert faults(page, OUR_MARKUP) + faults(site.iframe.element_handle().content_frame()) == []
-    expect(site.press("Next")).to_contain_text("No car parking")
-    expect(site.press("Next")).to_contain_text("sample map")
     assert site.on_map("window.neverRemounted") and fits_the_screen(page)
+    expect(site.ask("Can I open a tavern here?")).to_contain_text("avern")  # Off the script.
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_test_id("stDeckGlJsonChart")).to_be_visible()
+    expect(page.locator(".sc-key")).to_contain_text("Breaks out")
+    expect(site.press("Next")).to_contain_text("fails none")
+    expect(page.locator(".sc-key")).not_to_contain_text("Breaks out")
+    expect(site.press("Next")).to_contain_text("The memo is ready")
+    assert fits_the_screen(page) and outside == []
     page.wait_for_url("**step=5")
     page.reload()
-    expect(site.transcript.locator(".sc-answer")).to_have_count(5)
+    expect(site.transcript.locator(".sc-answer")).to_have_count(3)
     idle(page)
     # Only a card that stays drawn can open its citations.
-    expect(site.transcript.get_by_role("button", name="Show in full")).to_have_count(4)
-    site.transcript.get_by_role("button", name="Show in full").nth(2).click()
-    site.transcript.locator(".st-key-card_2").get_by_role("button", name="295-").first.click()
-    expect(page.get_by_role("dialog")).to_contain_text("295-403")
+    expect(site.transcript.get_by_role("button", name="Show in full")).to_have_count(2)
+    site.transcript.get_by_role("button", name="Show in full").first.click()
+    site.transcript.locator(".st-key-card_0").get_by_role("button", name="295-").first.click()
+    expect(page.get_by_role("dialog")).to_contain_text("295-505")
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Reset").click()
-    expect(site.transcript.locator(".sc-question")).to_have_count(1)
+    expect(site.transcript.locator(".sc-question")).to_have_count(0)
     page.context.close()
+
+
+def test_the_lots_that_take_a_fourplex(page, sample_app):
+    start(page, sample_app, 1)
+    said = ["this plan fits", "What rules lots out", "by right in RT4", "not the law"]
+    for number, words in enumerate(said, start=1):
+        page.wait_for_url(f"**step={number}")
+        expect(page.locator(".st-key-transcript")).to_contain_text(words)
+        idle(page)
+        assert faults(page, OUR_MARKUP) == [] and fits_the_screen(page)
+        if number < len(said):
+            page.get_by_role("button", name="Next").click()
+    page.reload()
+    expect(page.locator(".sc-what-if")).to_contain_text(re.compile(r"^[1-9]\d* more lots"))
 
 
 def test_on_a_phone_the_story_is_read_whole_and_back_goes_back(browser, sample_app):
@@ -74,7 +94,7 @@ def test_on_a_phone_the_story_is_read_whole_and_back_goes_back(browser, sample_a
     site.search("99999 Nowhere St")
     expect(page.get_by_role("alert").last).to_be_in_viewport(ratio=1)
     page.go_back()
-    expect(page.get_by_role("button", name="Start the story")).to_have_count(3)
+    expect(page.get_by_role("button", name="Start the story")).to_have_count(4)
 
     page.goto(f"{sample_app}/library")
     lines = (
@@ -87,7 +107,7 @@ def test_on_a_phone_the_story_is_read_whole_and_back_goes_back(browser, sample_a
 
 
 def test_the_salvage_sale_becomes_a_project_with_a_calendar(page, sample_app):
-    start(page, sample_app, 1)
+    start(page, sample_app, 2)
     site = SitePage(page)
     expect(site.context).to_contain_text("SU-2")
     expect(site.press("Next")).to_contain_text("environmental assessment is needed")
@@ -119,7 +139,7 @@ def test_the_salvage_sale_becomes_a_project_with_a_calendar(page, sample_app):
 
 
 def test_the_draft_shows_its_defects_and_then_its_citations(page, sample_app):
-    start(page, sample_app, 2)
+    start(page, sample_app, 3)
     steps = [
         ("3 defects", "accepted for 21 days"),
         ("adds up to 402, not 420", "Total"),
@@ -136,7 +156,7 @@ def test_the_draft_shows_its_defects_and_then_its_citations(page, sample_app):
         idle(page)
         assert faults(page, OUR_MARKUP) == [] and fits_the_screen(page)
         page.get_by_role("button", name="Next" if number < len(steps) else "All stories").click()
-    expect(page.get_by_role("button", name="Start the story")).to_have_count(3)
+    expect(page.get_by_role("button", name="Start the story")).to_have_count(4)
 
 
 @pytest.mark.parametrize("path", ["", "draft_review", "library", "history"])

@@ -1,4 +1,4 @@
-"""Stepping through a story on the sample, with the ordinary page beneath."""
+"""Stepping through a story, with the ordinary page beneath."""
 
 from copy import deepcopy
 from dataclasses import dataclass
@@ -8,12 +8,16 @@ import streamlit as st
 
 from core.agent.conversation import Conversation
 
+from .. import services
 from ..chat_state import ChatState
+from ..explore.state import Explorer
+from ..explore.view import explore_view
 from ..markup import show, tag
 from ..review.intake import submit_sample
 from ..review.view import ask_about_draft, review_view
 from ..site_view import site_view
 from .calendar import calendar_step
+from .lots import story_lot
 from .stories import STORIES, Story
 
 PLAYING = "playing"  # its key in the session
@@ -23,6 +27,8 @@ PLAYING = "playing"  # its key in the session
 class Playing:
     story: Story
     chat: ChatState
+    lot: str | None = None  # for a zoning story
+    explorer: Explorer | None = None
     step: int = -1
     # The site and the facts as the last step left them, whatever the presenter has asked since.
     bookmark: tuple[str | None, dict[str, Any]] | None = None
@@ -44,8 +50,15 @@ class Playing:
             self.chat.conversation.feature_id, self.chat.conversation.memory = self.bookmark
         self.step, self.bookmark = self.step + 1, None
         step = self.story.steps[self.step]
-        if step.site:
-            self.chat.select(step.site)
+        site = self.lot if step.on_the_lot else step.site
+        self.chat.view = step.view
+        if step.search:
+            self.explorer = self.explorer or Explorer(self.chat)
+            self.chat.finish()
+            self.explorer.show(step.search)
+            self.explorer.lot = site
+        elif site:
+            self.chat.select(site)
         if step.question and step.submits_draft:
             submit_sample(self.chat, step.question)
         elif step.question and self.story.is_review:
@@ -59,7 +72,11 @@ class Playing:
 
 
 def start(story: Story, step: int = 0) -> None:
-    playing = Playing(story, ChatState(Conversation(domain=story.domain, sample=True), "demo"))
+    atlas, is_zoning = services.workspace().atlas, story.domain == "zoning"
+    real = story_lot(atlas("zoning")) if is_zoning and not atlas("zoning").is_sample else None
+    lot = real or (story_lot(atlas("zoning", sample=True)) if is_zoning else None)
+    chat = ChatState(Conversation(domain=story.domain, sample=not real), "demo")
+    playing = Playing(story, chat, lot)
     for _ in range(min(step + 1, len(story.steps))):
         playing.advance()
     st.session_state[PLAYING] = playing
@@ -89,8 +106,9 @@ def play(playing: Playing) -> None:
         key="story_bar", border=True, horizontal=True, vertical_alignment="center", wrap=False
     ):
         progress = f"{story.title} · step {playing.step + 1} of {len(story.steps)} "
+        data = "Sample data" if playing.chat.conversation.sample else "Real lots"
         show(
-            tag("p", progress, tag("span", "Sample data", style="pill"), style="quiet"),
+            tag("p", progress, tag("span", data, style="pill"), style="quiet"),
             tag("p", story.steps[playing.step].narration, style="narration", aria_live="polite"),
         )
         st.button("Reset", on_click=start, args=(story,), type="tertiary")
@@ -103,6 +121,8 @@ def play(playing: Playing) -> None:
             st.button("Next", on_click=playing.advance, type="primary")
     if story.steps[playing.step].shows_calendar:
         calendar_step(playing.chat)
+    elif playing.explorer:
+        explore_view(playing.explorer)
     else:
         (review_view if story.is_review else site_view)(playing.chat)
     playing.mark()

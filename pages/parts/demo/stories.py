@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.briefing import Domain
+from core.zoning.check.supposing import Supposed
+from core.zoning.find.search import Filters, WhatIf
 
+from ..chat_state import View
+from ..explore.exploration import Exploration
+from .lots import FOURPLEX
+
+VACANT = Filters(vacant=True)
+LESS_LAND = WhatIf(supposed=Supposed(standard="lot_area_per_unit.min", figure=600))
 NEXT_YEAR = date.today().year + 1  # so that a story's dates are still to come
 
 
@@ -13,6 +21,9 @@ class Step:
     narration: str
     question: str | None = None
     site: str | None = None  # selected first, as by a click
+    on_the_lot: bool = False  # the site is a vacant lot of whichever map is in use
+    view: View = "Map"
+    search: Exploration | None = None  # shown as on the Explore page
     submits_draft: bool = False
     shows_calendar: bool = False  # in place of the chat and the map
 
@@ -33,31 +44,55 @@ class Story:
 
 STORIES = (
     Story(
-        "A restaurant finds its parking",
-        "Milwaukee owners and builders",
-        "An owner about to sign a lease gets the ordinance's exact number for two sites, "
-        "with the arithmetic.",
-        ":material/restaurant:",
+        "A fourplex is drawn on its lot",
+        "Milwaukee architects and builders",
+        "A vacant lot is measured from the map. A plan is checked against it, drawn in 3D, and "
+        "mended until it fits.",
+        ":material/deployed_code:",
         "zoning",
         (
             Step(
-                "The owner doesn't know their district. SiteCite asks only for what it lacks.",
-                "How much parking do I need for my restaurant?",
+                "An architect clicks a vacant lot. It is measured, and its setbacks are drawn.",
+                on_the_lot=True,
             ),
             Step(
-                "An address is enough. The map goes there and finds the district.",
-                "301 E Sample St",
+                "The plan is held to every standard. Nobody is asked for the lot's size.",
+                "I want to build a fourplex here, 52 feet tall, with a 12 ft front setback and an "
+                "8 ft rear setback. The neighbors are set back 10 and 14 feet. Does it work?",
+            ),
+            Step("In 3D, the building is red where it breaks out of the envelope.", view="3D"),
+            Step(
+                "Change the plan, and the drawing follows. It downloads as DXF and GeoJSON.",
+                "Make it 40 feet tall, with a 30 ft rear setback and side setbacks of 4 and 6 ft.",
+                view="3D",
+            ),
+            Step("The memo has the site diagram in it.", "Write a memo", view="Diagram"),
+        ),
+    ),
+    Story(
+        "The lots that take a fourplex",
+        "Planners and developers",
+        "One plan is tried on every lot at once. Then one standard is changed, to see how many "
+        "more lots would take it.",
+        ":material/travel_explore:",
+        "zoning",
+        (
+            Step(
+                "Every lot is checked. Those whose zoning is not known are counted apart.",
+                search=Exploration(plan=FOURPLEX),
             ),
             Step(
-                "The numbers come from the ordinance's table. Open a citation to check it.",
-                "About 3,000 square feet",
+                "Only the vacant lots. The chart says which standard rules out the most.",
+                search=Exploration(plan=FOURPLEX, filters=VACANT),
             ),
             Step(
-                "The same restaurant downtown, with nothing asked twice.",
-                "What about at 500 N Water St?",
+                "A click on a lot gives its full check, by the same rules.",
+                on_the_lot=True,
+                search=Exploration(plan=FOURPLEX, filters=VACANT),
             ),
             Step(
-                "Or turn the question round, and let the map answer.", "Where can I open a brewpub?"
+                "What if each home needed only 600 sq ft of land? It is marked as not the law.",
+                search=Exploration(plan=FOURPLEX, filters=VACANT, what_if=LESS_LAND),
             ),
         ),
     ),

@@ -35,6 +35,9 @@ class Explorer:
     key: str = field(default_factory=lambda: uuid4().hex)  # of its widgets
     _checked: tuple[Proposal, Briefing] | None = None
 
+    def __post_init__(self) -> None:
+        self.chat.is_about_every_lot = True
+
     @property
     def answer(self) -> Briefing | None:
         turns = self.chat.conversation.turns

@@ -53,7 +53,7 @@ def _alert_is_due(chat: ChatState) -> bool:
 def _dialog(chat: ChatState, key: str) -> None:
     domain = chat.conversation.domain
     form, groups = _Form(chat, key), groups_of(domain)
-    if chat.place == "explore":  # the map gives each lot's own facts
+    if chat.is_about_every_lot:  # the map gives each lot's own facts
         groups = [group for group in groups if group.parts != ("site",)]
     titles = [group.title for group in groups] + ["Upload"] * (domain == "nepa")
     tabs = st.tabs(titles)
@@ -66,7 +66,7 @@ def _dialog(chat: ChatState, key: str) -> None:
         with tabs[-1]:
             upload_form(chat)
     questions = {title: [call] for title, call in QUESTIONS[domain].items()}
-    if chat.place == "explore":
+    if chat.is_about_every_lot:
         questions = {"Find the lots": [ToolCall(name="find_lots")]}
     elif domain == "zoning" and (last := form.notes.questions):
         same = next((title for title, calls in questions.items() if calls == last), AS_BEFORE)
@@ -182,7 +182,7 @@ def _current(chat: ChatState) -> tuple[Notes[Any], dict[str, Any]]:
         notes = ProposalNotes.on_site(context)
         address = notes.proposal.site.address
         place = "Select a parcel, or give an address or a district under Lot."
-        if chat.place == "explore":
+        if chat.is_about_every_lot:
             place = "Site: every lot in the city."
         elif address:
             place = f"Site: {address}. The map supplies what you leave empty about the lot."

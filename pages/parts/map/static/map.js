@@ -248,6 +248,7 @@ window.SiteCite = (() => {
 
   function fit({ bounds: [west, south, east, north], maxZoom, padding = 24 }) {
     map.invalidateSize();
+    if (padding > 24) legend.open = false; // it would cover the setbacks' labels
     const side = Math.min(padding, map.getSize().x / 4); // room for labels, but not on a phone
     const clearOfLegend = [Math.max(legend.open ? 150 : 0, side), 32];
     const options = { maxZoom, paddingTopLeft: clearOfLegend, paddingBottomRight: [side, 32], animate: false };
