@@ -10,10 +10,9 @@ from sqlalchemy import Connection, select
 from ..agent.conversation import Conversation, Turn
 from ..agent.open_drafts import version_reviewed
 from ..briefing import Briefing, Domain
+from ..results import Geometry
 from .editions import Edition
 from .tables import turns
-
-Geometry = dict[str, Any]
 
 
 class Shape(BaseModel):

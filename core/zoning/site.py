@@ -13,7 +13,7 @@ from ..geo.feature import Feature
 from ..geo.measure import FEET_PER_METRE, METRES_PER_DEGREE, to_metres
 from .datafiles import read_toml
 from .districts import District
-from .measuring.outline import Measuring, Outline, to_the_foot
+from .measuring.outline import MeasuredOutline, Measuring, to_the_foot
 from .proposal import Lot, Proposal
 
 
@@ -40,10 +40,10 @@ class ZonedParcel:
         return self.atlas.overlaps(self.parcel.geometry)
 
     @cached_property
-    def outline(self) -> Outline | None:
+    def outline(self) -> MeasuredOutline | None:
         """None for an approximate outline, which is never measured."""
         is_true = self.parcel.properties.get("true_outline") and self.parcel.geometry.area
-        return Outline(self.parcel, self.atlas, self.measuring) if is_true else None
+        return MeasuredOutline(self.parcel, self.atlas, self.measuring) if is_true else None
 
     @property
     def facts(self) -> dict[str, Any]:

@@ -26,7 +26,7 @@ from core.store.projects.linking import check_not_overtaken
 from . import services, visitor
 from .tabs import Claim, is_open_elsewhere
 
-View = Literal["Map", "3D", "Diagram"]
+LotView = Literal["Map", "3D", "Diagram"]
 
 
 @dataclass
@@ -58,7 +58,7 @@ class ChatState:
         self.place, self._owner = place, visitor.owner()
         self.pending: list[PendingAnswer] = []
         self.is_about_every_lot = False  # its sheet has no site, as on the Explore page
-        self.view: View = "Map"  # of the envelope, while there is one
+        self.view: LotView = "Map"  # of the envelope, while there is one
         self.link: dict[str, str] | None = None  # what was last put in the address
         # Any click stops the page's script. Answers run apart from it, in order, so none is lost.
         self._worker = ThreadPoolExecutor(max_workers=1)

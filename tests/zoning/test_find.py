@@ -220,3 +220,25 @@ def test_the_command(sitecite, tmp_path):
     assert "leave out site" in sitecite("find", path)[0]
     path.write_text("{}")
     assert "at least one use" in sitecite("find", path)[0]
+
+
+def test_the_command_gives_a_list_of_sites_back(sitecite, tmp_path):
+    plan, sites, out = (tmp_path / name for name in ("plan.json", "sites.csv", "out.csv"))
+    plan.write_text(json.dumps(FOURPLEX))
+    sites.write_text("Address\n508 E Fiction Av\n1 Nowhere Ln\n")
+    status, printed = sitecite("find", plan, "--sites", sites, "--out", out)
+    assert (status, printed) == (0, "2 rows: 1 by right, 1 not matched.\n")
+    with out.open(encoding="utf-8-sig") as file:
+        assert [row["Zoning"] for row in csv.DictReader(file)] == ["RT4", ""]
+    sites.write_text("Address\n1 Nowhere Ln\n")
+    assert sitecite("find", plan, "--sites", sites, "--out", out)[1] == "1 row: 1 not matched.\n"
+    assert "needs --out" in sitecite("find", plan, "--sites", sites)[0]
+    assert ".csv or .xlsx" in sitecite("find", plan, "--sites", sites, "--out", "a.geojson")[0]
+
+
+def test_a_map_with_no_zoning_at_all_is_all_unknown(tmp_path):
+    found = fourplex(town(tmp_path, [{"shape": box(0, 0, 40, 125), "ZONING": None}]))
+    assert (found.counts["unknown"], found.no_zoning) == (1, 1)
+    assert not found.among(Filters(districts=["RT4"])).kept.any()
+    assert b"Zoning not known" in lots_file(".csv", found, found.kept)
+    assert json.loads(lots_file(".geojson", found, ~found.kept))["features"] == []

@@ -1,12 +1,16 @@
 """Lots are drawn with Main St along their south edge, 30 ft away."""
 
 import numpy as np
+import pandas as pd
 import pytest
 import shapely
 from shapely import Polygon, box
 from shapely.affinity import rotate
 
+from core.geo.stored_layers import FILE
+from core.zoning.find.search import find
 from core.zoning.measuring.outline import Measuring
+from core.zoning.proposal import Proposal
 from core.zoning.site import ZonedParcel
 from tests.zoning.town import checked, key, town
 
@@ -174,3 +178,17 @@ def test_the_real_rectangular_lots_measure_as_their_bounding_rectangles(loaded):
             sides = np.hypot(*np.diff(around.exterior.coords[:3], axis=0).T)
             errors.append(max(abs(np.sort(sides) - sorted([measured.width, measured.depth]))))
     assert len(errors) > 250 and np.mean(np.array(errors) <= 1) > 0.95
+
+
+@pytest.mark.parametrize("partial", [True, False])
+def test_parcels_stored_by_the_last_release_are_measured_if_they_are_complete(tmp_path, partial):
+    workspace = town(tmp_path, [box(0, 0, 30, 120)], MAIN, partial=partial)
+    atlas = workspace.atlas("zoning")
+    [source] = [s for s in workspace.shelf.manifest().sources if s.details["layer"] == "parcels"]
+    stored = pd.read_parquet(workspace.shelf.folder(source) / FILE)
+    stored.drop(columns=["true_outline", "land_use"]).to_parquet(
+        workspace.shelf.folder(source) / FILE
+    )
+    assert (ZonedParcel(atlas.feature(key(0)), atlas).outline is None) == partial
+    found = find(Proposal.model_validate(DUPLEX), atlas)
+    assert found.counts["by_right"] == 1 and found.lots.is_vacant.isna().all()

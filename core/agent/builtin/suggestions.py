@@ -4,6 +4,7 @@ from ...geo.atlas import Atlas
 from ...geo.feature import Feature
 from ...zoning.site import ZonedParcel, site_of
 from ...zoning.uses.table import use_status
+from ..tools.zoning import REPORT
 
 TIDS = "tax_incremental_districts"
 
@@ -33,7 +34,7 @@ def for_a_parcel(feature: Feature | None, atlas: Atlas) -> list[str]:
         fitting = ["Parking for a 3,000 sq ft restaurant?", "Can I open a bar here?"]
     else:
         fitting = ["Can I open a day care center here?", "Can I open a restaurant here?"]
-    return ["Report: what can I build here?", *fitting, _last_suggestion(site)]
+    return [REPORT, *fitting, _last_suggestion(site)]
 
 
 def _last_suggestion(site: ZonedParcel) -> str:

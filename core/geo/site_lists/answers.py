@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...exports.spreadsheets import to_csv, to_xlsx
 from ..atlas import Atlas
-from .matching import Outcome, Progress, RowMatch, match_sites
+from .matching import MatchKind, Progress, RowMatch, match_sites
 from .site_list import SiteList, read_site_list
 
 # One row of text for each tax key, in order, with a "Verdict" column among others.
@@ -69,7 +69,7 @@ def describe_sites(sites: SiteList, matches: list[RowMatch], describe: Describe)
     for row, match in zip(sites.rows, matches, strict=True):
         known = facts[match.tax_key] if match.tax_key else unmatched
         rows.append([*row, *known, match.outcome.value, match.note])
-        if match.outcome != Outcome.BLANK or any(row):
+        if match.outcome != MatchKind.BLANK or any(row):
             verdicts[rows[-1][added[VERDICT]]] += 1
     own = sites.headings if any(sites.headings) else sites.column_names
     return AnsweredList([*own, *_unlike(own, names)], rows, added, verdicts, sites.notes)

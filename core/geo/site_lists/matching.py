@@ -20,7 +20,7 @@ ROWS_BETWEEN_REPORTS = 500
 BESIDE_A_CITY = {"CITY", "OF", "WI", "WIS", "WISCONSIN", "USA"}
 
 
-class Outcome(StrEnum):
+class MatchKind(StrEnum):
     BY_TAX_KEY = "By tax key"
     BY_ADDRESS = "By address"
     BY_BOTH = "By tax key and address"
@@ -35,7 +35,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class RowMatch:
-    outcome: Outcome
+    outcome: MatchKind
     note: str = ""
     tax_key: str | None = None  # an id in the parcel layer, if the row was matched
     named: tuple[str, ...] = ()  # the tax keys that it stands for or may stand for, mapped or not
@@ -70,9 +70,9 @@ class _Matcher:
     def match(self, row: list[str]) -> RowMatch:
         key, address = _cell(row, self._columns.tax_key), _address(row, self._columns)
         if not (key or address):
-            return RowMatch(Outcome.BLANK, "The row has no address or tax key.")
+            return RowMatch(MatchKind.BLANK, "The row has no address or tax key.")
         if elsewhere := _elsewhere(row, self._columns):
-            return RowMatch(Outcome.OUTSIDE, f"{elsewhere} is not in the City of Milwaukee.")
+            return RowMatch(MatchKind.OUTSIDE, f"{elsewhere} is not in the City of Milwaukee.")
         if key and address:
             return self._reconciled(self._look_up(key), self._look_up(address))
         return self._look_up(key or address)
@@ -82,54 +82,54 @@ class _Matcher:
             return self._by_tax_key(key, text)
         if SCIENTIFIC.fullmatch(text):
             note = f"A spreadsheet rounded it to {text}. Enter the tax key again, as text."
-            return RowMatch(Outcome.NOT_AN_ADDRESS, note)
+            return RowMatch(MatchKind.NOT_AN_ADDRESS, note)
         if not (find_address(text) if len(text) > MAX_LENGTH else parse_address(text)):
             note = "Give a house number and street, or a ten-digit tax key."
-            return RowMatch(Outcome.NOT_AN_ADDRESS, note)
+            return RowMatch(MatchKind.NOT_AN_ADDRESS, note)
         match = self._atlas.geocode_locally(text)
         if match.parcel:
             return self._on_map(
-                match.parcel.id, match.parcel.name, Outcome.BY_ADDRESS, match.message
+                match.parcel.id, match.parcel.name, MatchKind.BY_ADDRESS, match.message
             )
         if match.status == "ambiguous":
             candidates = tuple(parcel.id for parcel in match.candidates)
-            return RowMatch(Outcome.AMBIGUOUS, match.message, named=candidates)
+            return RowMatch(MatchKind.AMBIGUOUS, match.message, named=candidates)
         if match.is_unplaced:
-            return RowMatch(Outcome.NOT_MAPPED, match.message)
-        outcome = Outcome.OUTSIDE if match.status == "outside" else Outcome.NOT_FOUND
+            return RowMatch(MatchKind.NOT_MAPPED, match.message)
+        outcome = MatchKind.OUTSIDE if match.status == "outside" else MatchKind.NOT_FOUND
         return RowMatch(outcome, match.message)
 
     def _by_tax_key(self, key: str, text: str) -> RowMatch:
         if key in self._sites:
             note = "" if key in re.sub(r"\D", "", text) else f"Read as {key}."
-            return RowMatch(Outcome.BY_TAX_KEY, note, key, (key,))
+            return RowMatch(MatchKind.BY_TAX_KEY, note, key, (key,))
         if parcel := self._atlas.geocode_locally(key).parcel:
-            return self._on_map(key, parcel.name, Outcome.BY_TAX_KEY, "")
-        return RowMatch(Outcome.NOT_FOUND, f"No parcel with tax key {key} is known.")
+            return self._on_map(key, parcel.name, MatchKind.BY_TAX_KEY, "")
+        return RowMatch(MatchKind.NOT_FOUND, f"No parcel with tax key {key} is known.")
 
-    def _on_map(self, key: str, name: str, outcome: Outcome, note: str) -> RowMatch:
+    def _on_map(self, key: str, name: str, outcome: MatchKind, note: str) -> RowMatch:
         if key in self._sites:
             return RowMatch(outcome, note, key, (key,))
         note = f"{name} (tax key {key}) is in the address index, but the parcel map lacks it."
-        return RowMatch(Outcome.NOT_MAPPED, note, named=(key,))
+        return RowMatch(MatchKind.NOT_MAPPED, note, named=(key,))
 
     def _reconciled(self, by_key: RowMatch, by_address: RowMatch) -> RowMatch:
         """One cell stands alone only if the other names no parcel."""
-        if by_address.outcome == Outcome.OUTSIDE:
+        if by_address.outcome == MatchKind.OUTSIDE:
             return by_address
         if by_key.named and by_address.named:
             if self._agree(by_key.named[0], by_address.named):
                 if by_key.tax_key:
                     address_note = by_address.note if by_address.tax_key else ""
                     note = f"{by_key.note} {address_note}".strip()
-                    return replace(by_key, outcome=Outcome.BY_BOTH, note=note)
+                    return replace(by_key, outcome=MatchKind.BY_BOTH, note=note)
                 if not by_address.tax_key:
                     return by_key
             elif len(by_address.named) < MAX_CANDIDATES:  # or the right one may have been cut off
                 own = self._described(by_key.named[0])
                 others = " or ".join(map(self._described, by_address.named))
                 note = f"The tax key is that of {own}, but the address is on {others}."
-                return RowMatch(Outcome.CONFLICT, note)
+                return RowMatch(MatchKind.CONFLICT, note)
         if by_key.tax_key or (by_key.named and not by_address.named):
             return _with_note(by_key, f"The address was not used: {by_address.note}")
         return _with_note(by_address, f"The tax key was not used: {by_key.note}")

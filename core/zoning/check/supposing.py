@@ -25,22 +25,22 @@ Changeable = Literal[
 ]
 
 
-class Wording(NamedTuple):
+class Titled(NamedTuple):
     title: str
     unit: str = ""  # of its new figure, if it takes one
 
 
-CHANGEABLE: dict[Changeable, Wording] = {
-    "lot_area_per_unit.min": Wording("Lot area for each home", "sq ft"),
-    "lot_area.min": Wording("Least lot area", "sq ft"),
-    "lot_width.min": Wording("Least lot width", "ft"),
-    "lot_coverage.max": Wording("Most lot coverage", "%"),
-    "height.max": Wording("Height limit", "ft"),
-    "height.min": Wording("Least height", "ft"),
-    "front_setback.min": Wording("Least front setback", "ft"),
-    "rear_setback.min": Wording("Least rear setback", "ft"),
-    "use": Wording("Permit the plan's uses outright"),
-    "parking": Wording("Require no car spaces"),
+CHANGEABLE: dict[Changeable, Titled] = {
+    "lot_area_per_unit.min": Titled("Lot area for each home", "sq ft"),
+    "lot_area.min": Titled("Least lot area", "sq ft"),
+    "lot_width.min": Titled("Least lot width", "ft"),
+    "lot_coverage.max": Titled("Most lot coverage", "%"),
+    "height.max": Titled("Height limit", "ft"),
+    "height.min": Titled("Least height", "ft"),
+    "front_setback.min": Titled("Least front setback", "ft"),
+    "rear_setback.min": Titled("Least rear setback", "ft"),
+    "use": Titled("Permit the plan's uses outright"),
+    "parking": Titled("Require no car spaces"),
 }
 
 

@@ -11,7 +11,7 @@ from ..dimensions.outbuildings import OUTBUILDINGS, SIZED
 from ..plan import ACCESSORY_DWELLING
 from ..proposal import Proposal
 from .fittings import FITTING_FIGURES, edit_fittings
-from .uses import USE_FIGURES, Mention, edit_uses
+from .uses import USE_FIGURES, UseMention, edit_uses
 
 # Where each label of data/reader/zoning.toml goes. The sizes of a use are in `uses`.
 FIELDS = {
@@ -82,7 +82,7 @@ class Background:
 
 def edit_proposal(
     changes: Changes[Proposal], background: Background, embedder: Embedder | None
-) -> Mention | None:
+) -> UseMention | None:
     """Returns a use that was named but is like none in the ordinance."""
     own, leaning = changes.figures(background.waiting)
     figures = [*own, *changes.placed(leaning, _likely_labels(changes.plan, background))]

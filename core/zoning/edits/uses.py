@@ -27,7 +27,7 @@ LEADS_BY = 14  # characters; a size this close before a use is that use's: "3,00
 
 
 @dataclass(frozen=True)
-class Mention:
+class UseMention:
     name: Name
     match: Match
 
@@ -48,14 +48,14 @@ def edit_uses(
     is_question: bool,
     is_fresh: bool,
     needs_a_use: bool,
-) -> Mention | None:
+) -> UseMention | None:
     """`is_fresh` marks a question that brings its own site, and so may be a plan of its own."""
     reading, sizes = changes.reading, [each for each in figures if each.label in USE_FIGURES]
     names = changes.without_strays(reading.named("use"))
     if needs_a_use and not names and not changes.plan.named_uses:
         names = [name for name in reading.faint_names if name.label == "use"]
     listed = find_listed(reading.text) if names else []
-    mentions = [Mention(n, match_use(reading.text, n, listed, embedder)) for n in names]
+    mentions = [UseMention(n, match_use(reading.text, n, listed, embedder)) for n in names]
     if reading.meant("adu_detached", "adu_attached", "adu_internal"):
         mentions = [_as_a_second_home(each) for each in mentions]
     if not reading.asks("parking", "bicycle"):  # which is counted for a house as well
@@ -82,7 +82,7 @@ def edit_uses(
     return unlisted if not meant else None
 
 
-def _as_a_second_home(mention: Mention) -> Mention:
+def _as_a_second_home(mention: UseMention) -> UseMention:
     """A "rental" or an "apartment" over the garage is an accessory dwelling."""
     is_loose = mention.is_vague or mention.match.choices == (APARTMENTS,)
     is_house = {*mention.match.choices} & {*HOUSES}
@@ -91,7 +91,7 @@ def _as_a_second_home(mention: Mention) -> Mention:
     return mention
 
 
-def _with_hosts(mentions: list[Mention]) -> list[Mention]:
+def _with_hosts(mentions: list[UseMention]) -> list[UseMention]:
     """A house named beside another use is where that use would go, and no second use."""
     houses = [m for m in mentions if m.match.choices and set(m.match.choices) <= set(HOUSES)]
     others = [m for m in mentions if m not in houses and m.name.is_meant and m.match.choices]
@@ -105,7 +105,9 @@ def _with_hosts(mentions: list[Mention]) -> list[Mention]:
     ]
 
 
-def _without_the_old_use(changes: Changes[Proposal], mentions: list[Mention]) -> list[Mention]:
+def _without_the_old_use(
+    changes: Changes[Proposal], mentions: list[UseMention]
+) -> list[UseMention]:
     """A use named as the former one is not also proposed, when another takes its place."""
     former = [each for each in mentions if each.name.role == "former"]
     meant = [each for each in mentions if each.name.is_meant and not each.match.is_general]
@@ -116,9 +118,9 @@ def _without_the_old_use(changes: Changes[Proposal], mentions: list[Mention]) ->
     return [each for each in mentions if each not in old]
 
 
-def _distinct(mentions: list[Mention], sizes: list[Figure]) -> list[Mention]:
+def _distinct(mentions: list[UseMention], sizes: list[Figure]) -> list[UseMention]:
     """Each use once. "Our shop" beside "truck repair" is the same use, unless it has a size."""
-    kept: list[Mention] = []
+    kept: list[UseMention] = []
     for mention in sorted(
         mentions, key=lambda each: (each.is_vague, -each.match.chance, each.match.is_general)
     ):
@@ -144,14 +146,14 @@ def _distinct(mentions: list[Mention], sizes: list[Figure]) -> list[Mention]:
     return sorted(kept, key=lambda each: each.name.start)
 
 
-def _likeliest_meant(mentions: list[Mention]) -> list[Mention]:
+def _likeliest_meant(mentions: list[UseMention]) -> list[UseMention]:
     """A question about a use must be about one of those named, even if each seemed otherwise."""
     best = max(mentions, key=lambda each: each.name.roles[STATED])
     is_possible = best.name.role != "denied" and best.name.roles[STATED] > 0.02
     return [replace(best, name=replace(best.name, role=STATED))] if is_possible else []
 
 
-def _note_others(changes: Changes[Proposal], others: list[Mention]) -> None:
+def _note_others(changes: Changes[Proposal], others: list[UseMention]) -> None:
     for mention in others:
         changes.doubts.append(1 - mention.name.roles[STATED])
         plan, role = changes.plan, mention.name.role
@@ -169,11 +171,11 @@ def _note_others(changes: Changes[Proposal], others: list[Mention]) -> None:
 
 def _edit_rows(
     changes: Changes[Proposal],
-    meant: list[Mention],
-    dropped: list[Mention],
+    meant: list[UseMention],
+    dropped: list[UseMention],
     is_question: bool,
     is_whole: bool,
-) -> dict[int, Mention]:
+) -> dict[int, UseMention]:
     """Returns the place on the sheet of each use that the message proposes."""
     rows = changes.plan.uses
     gone = {n: d for n, row in enumerate(rows) for d in dropped if d.is_like(row.choices)}
@@ -209,7 +211,7 @@ def _edit_rows(
     return places
 
 
-def _replace_row(changes: Changes[Proposal], place: int, mention: Mention) -> None:
+def _replace_row(changes: Changes[Proposal], place: int, mention: UseMention) -> None:
     """Another use in the same space keeps its size, where that size means anything for it."""
     if place == len(changes.plan.uses):
         changes.put("uses", {}, op="add")
@@ -221,7 +223,7 @@ def _replace_row(changes: Changes[Proposal], place: int, mention: Mention) -> No
         changes.put(f"uses.{place}.{name}", None)
 
 
-def _name_row(changes: Changes[Proposal], place: int, mention: Mention) -> None:
+def _name_row(changes: Changes[Proposal], place: int, mention: UseMention) -> None:
     use, *others = mention.match.choices
     if use in COUNTED_BY_NAME:
         changes.put(f"uses.{place}.units", None)
@@ -238,7 +240,7 @@ def _name_row(changes: Changes[Proposal], place: int, mention: Mention) -> None:
 
 
 def _edit_sizes(
-    changes: Changes[Proposal], sizes: list[Figure], rows: dict[int, Mention], is_question: bool
+    changes: Changes[Proposal], sizes: list[Figure], rows: dict[int, UseMention], is_question: bool
 ) -> None:
     uses = changes.plan.uses
     units = next((size for size in sizes if size.label == "units"), None)
@@ -267,7 +269,7 @@ def _edit_sizes(
 
 
 def _owner(
-    changes: Changes[Proposal], size: Figure, rows: dict[int, Mention], taken: set[int]
+    changes: Changes[Proposal], size: Figure, rows: dict[int, UseMention], taken: set[int]
 ) -> int:
     """The place of the use that a size belongs to."""
     uses = changes.plan.uses
@@ -284,12 +286,12 @@ def _owner(
     return holding[0]
 
 
-def _gap(size: Figure, mention: Mention) -> float:
+def _gap(size: Figure, mention: UseMention) -> float:
     gap = size.gap_to(mention.name)
     return gap / 4 if size.start < mention.name.start and gap <= LEADS_BY else gap
 
 
-def _narrow(changes: Changes[Proposal], place: int, mention: Mention | None) -> None:
+def _narrow(changes: Changes[Proposal], place: int, mention: UseMention | None) -> None:
     """Applies a drive-through, a count of dentists and the like, which can make it another use."""
     reading, path = changes.reading, f"uses.{place}"
     rows = changes.plan.uses

@@ -18,7 +18,7 @@ from ..check.limits import Limit, rule_of
 from ..check.table_limits import Tables
 from ..districts import District
 from ..figures import capitalized, written
-from ..measuring.outline import LotLine, Outline, lot_rules
+from ..measuring.outline import LotLine, MeasuredOutline, lot_rules
 from ..plan import Plan
 from ..proposal import Proposal
 from ..site import ZonedParcel, on_the_lot
@@ -26,6 +26,7 @@ from .massing import footprint_of, place_building, proposed_setbacks
 from .setbacks import Setback, inset, setbacks_of, without_slivers
 
 A_RECTANGLE = "Drawn as a plain rectangle from the width and depth on the sheet."
+UNSETTLED = "Not every setback is settled. As drawn, "
 DRAWN_TO_ITS_SETBACKS = "The building is drawn to its setbacks, which enclose {} sq ft."
 TOO_BIG = (
     "The footprint of {} sq ft is more than the {} sq ft inside the setbacks, so some setback "
@@ -34,7 +35,7 @@ TOO_BIG = (
 
 
 @dataclass(frozen=True)
-class Ground:
+class LinedLot:
     """A lot in feet, with its lines anticlockwise."""
 
     lot: BaseGeometry
@@ -59,6 +60,7 @@ def draw_site(proposal: Proposal, district: District, site: ZonedParcel | None) 
     buildable = inset(ground.within_lines, setbacks, [each.drawn for each in setbacks])
     coverage = [each for each in coverage_limits(tables) if each.bound == "max"]
     most = min([buildable.area, *(each.strict for each in coverage if each.strict)])
+    proviso = "" if all(each.is_sure for each in setbacks) else UNSETTLED
     drawing = SitePlan(
         origin=list(ground.origin) if ground.origin else None,
         lot=_geometry(ground.lot),
@@ -67,7 +69,10 @@ def draw_site(proposal: Proposal, district: District, site: ZonedParcel | None) 
         most_footprint=round(most),
         height=_height(height),
         building=None,
-        caption=[_area_sentence(buildable.area, most, coverage), _height_sentence(height)],
+        caption=[
+            capitalized(f"{proviso}{_area_sentence(buildable.area, most, coverage)}"),
+            _height_sentence(height),
+        ],
         warnings=_front_warning(tables, outline if ground.origin else None),
         notes=[*_notes(setbacks, tables), *(outline.notes if outline and ground.origin else [])],
     )
@@ -93,7 +98,7 @@ def on_the_map(geometry: Geometry, drawing: SitePlan) -> Geometry:
     return _geometry(from_feet(shape(geometry), (lon, lat)), decimals=8)
 
 
-def _as_mapped(proposal: Proposal, outline: Outline | None) -> Ground | None:
+def _as_mapped(proposal: Proposal, outline: MeasuredOutline | None) -> LinedLot | None:
     """Unless the sheet gives other sizes, as for two lots joined."""
     if not (outline and outline.width and outline.depth):
         return None
@@ -111,10 +116,10 @@ def _as_mapped(proposal: Proposal, outline: Outline | None) -> Ground | None:
         LotLine(e.kind, moved(e.line), e.outward, e.street, e.may_be_a_street)
         for e in outline.lines
     ]
-    return Ground(moved(outline.shape), lines, origin)
+    return LinedLot(moved(outline.shape), lines, origin)
 
 
-def _as_typed(plan: Plan) -> Ground | None:
+def _as_typed(plan: Plan) -> LinedLot | None:
     width, depth = plan.proposal.site.lot_width, plan.proposal.site.lot_depth
     if not (width and depth):
         return None
@@ -125,7 +130,7 @@ def _as_typed(plan: Plan) -> Ground | None:
         LotLine(kind, shapely.LineString(corners[at : at + 2]), ways[at])
         for at, kind in enumerate(kinds)
     ]
-    return Ground(shapely.Polygon(corners), lines, None)
+    return LinedLot(shapely.Polygon(corners), lines, None)
 
 
 def _drawn_line(setback: Setback, buildable: BaseGeometry) -> DrawnLine:
@@ -207,14 +212,14 @@ def _height_sentence(limit: Limit | None) -> str:
 
 def _area_sentence(area: float, most: float, coverage: Sequence[Limit]) -> str:
     if not area:
-        return "The setbacks leave no ground to build on."
+        return "the setbacks leave no ground to build on."
     inside = f"{area:,.0f} sq ft lies inside the setbacks"
     if round(most) >= round(area):
         return f"{inside}."
     return f"{inside}, and lot coverage allows {most:,.0f} ({coverage[0].citation})."
 
 
-def _front_warning(tables: Tables, outline: Outline | None) -> list[str]:
+def _front_warning(tables: Tables, outline: MeasuredOutline | None) -> list[str]:
     by_table = lot_rules()["front_by_table"].get(tables.citation)
     is_open = outline and outline.other_fronts and not tables.plan.proposal.site.front
     return [by_table] if by_table and is_open else []

@@ -14,7 +14,7 @@ from ..uses.requirements import all_questions
 from ..worksheet import Worksheet
 from .listing import lot_rows
 from .outcomes import NO_AREA, STANDINGS
-from .search import Found
+from .search import CitySearch
 
 MOST_LISTED = 20
 MARKS: dict[Standing, Mark] = {
@@ -30,7 +30,7 @@ MEANING = (
 )
 
 
-def search_finding(found: Found, library: Library, *, with_keys: bool) -> Finding:
+def search_finding(found: CitySearch, library: Library, *, with_keys: bool) -> Finding:
     counts, doubts, by_right = found.counts, found.doubts, np.flatnonzero(found.having("by_right"))
     sheet = Worksheet(base_districts()[0], library)
     for outcome, _ in sorted(found.tally.most_common(), key=lambda e: e[0].standing != "by_right"):
@@ -81,7 +81,7 @@ def search_finding(found: Found, library: Library, *, with_keys: bool) -> Findin
     return finding
 
 
-def counts_sentence(found: Found) -> str:
+def counts_sentence(found: CitySearch) -> str:
     counts = found.counts
     return (
         f"Of {counted(sum(counts.values()), 'lot')}, this plan fits {counts['by_right']:,} by "
@@ -90,16 +90,16 @@ def counts_sentence(found: Found) -> str:
     )
 
 
-def unknown_sentence(found: Found) -> str:
+def unknown_sentence(found: CitySearch) -> str:
     no_zoning = found.no_zoning
     others = found.counts["unknown"] - no_zoning
     more = f", and {others:,} more cannot be judged" * bool(others)
-    in_all = int((found.lots.zoning == "").sum())
+    in_all = found.lots.no_zoning
     beyond = f" ({in_all:,} on the whole map)" * (in_all != no_zoning)
     return f"Zoning is unknown for {counted(no_zoning, 'lot')}{beyond}{more}."
 
 
-def cautions(found: Found) -> list[str]:
+def cautions(found: CitySearch) -> list[str]:
     open_lots = {o: count for o, count in found.tally.items() if o.unjudged}
     standards = list(dict.fromkeys(title.lower() for o in open_lots for title in o.unjudged))
     unjudged = (

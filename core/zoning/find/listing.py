@@ -11,12 +11,14 @@ from ...exports.spreadsheets import to_csv, to_xlsx
 from ...geo.atlas import Atlas
 from ..figures import listed
 from .outcomes import STANDINGS
-from .search import Found
+from .search import CitySearch
 
 WHAT_IF = "What-if verdict (not the law)"
 
 
-def lot_rows(found: Found, lots: np.ndarray, what_if: Found | None = None) -> pd.DataFrame:
+def lot_rows(
+    found: CitySearch, lots: np.ndarray, what_if: CitySearch | None = None
+) -> pd.DataFrame:
     """`lots` are lots' numbers. An empty cell is a fact that the map does not have."""
     city, sizes = found.lots, found.sizes.iloc[lots]
 
@@ -26,7 +28,7 @@ def lot_rows(found: Found, lots: np.ndarray, what_if: Found | None = None) -> pd
     def flags(values: pd.Series) -> np.ndarray:
         return np.asarray(values.astype("boolean").map({True: "yes", False: "no"}).fillna(""))
 
-    def verdicts(of: Found) -> np.ndarray:
+    def verdicts(of: CitySearch) -> np.ndarray:
         return np.asarray(np.array(list(STANDINGS.values()))[of.standing[lots]])
 
     columns = {
@@ -49,7 +51,7 @@ def lot_rows(found: Found, lots: np.ndarray, what_if: Found | None = None) -> pd
     return pd.DataFrame(columns, dtype="str")
 
 
-def parcel_rows(found: Found, atlas: Atlas, tax_keys: Sequence[str]) -> pd.DataFrame:
+def parcel_rows(found: CitySearch, atlas: Atlas, tax_keys: Sequence[str]) -> pd.DataFrame:
     """A condominium's unit keeps its own tax key, and gets the facts of its lot."""
     parcels = atlas.frame("parcels")
     assert parcels is not None
@@ -63,7 +65,9 @@ def check_suffix(suffix: str, *, is_a_list: bool = False) -> None:
         raise InputError(f"The name of the file to write must end in {listed(suffixes, 'or')}.")
 
 
-def lots_file(suffix: str, found: Found, kept: np.ndarray, what_if: Found | None = None) -> bytes:
+def lots_file(
+    suffix: str, found: CitySearch, kept: np.ndarray, what_if: CitySearch | None = None
+) -> bytes:
     """The lots that are marked in `kept`, with those by right first."""
     tables = {".csv": to_csv, ".xlsx": to_xlsx}
     check_suffix(suffix)

@@ -63,6 +63,10 @@ class CityLots:
         return pd.concat([whole, split]).reindex(self.frame.index, fill_value="").astype("str")
 
     @cached_property
+    def no_zoning(self) -> int:
+        return len(self) - int(self.zones["lot"].nunique())
+
+    @cached_property
     def is_vacant(self) -> pd.Series:
         """Null where the map has no land use."""
         uses = self.frame["land_use"]
@@ -115,7 +119,8 @@ class CityLots:
         codes = self.frame["zoning"]
         known = {code: District.parse(code) for code in codes.dropna().unique()}
         parsed = codes.map({code: each.code for code, each in known.items() if each})
-        zones = pd.DataFrame({"lot": self.frame.index, "district": parsed}).dropna()
+        zones = pd.DataFrame({"lot": self.frame.index, "district": parsed.astype("str")})
+        zones = zones[parsed.notna()]
         if (mapped := self._atlas.frame("zoning_districts")) is None:
             return zones
         # Where the zoning map may differ from the parcel's record, the single check decides.

@@ -19,7 +19,7 @@ TOO_SMALL = ("lot_size", "Lot smaller than the building")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class LotOutcome:
     standing: Standing
     bars: tuple[Bar, ...] = ()
     doubt: str = ""  # why it is unknown
@@ -35,28 +35,28 @@ class Outcome:
         return ". ".join(filter(None, reasons))
 
 
-NO_ZONING = Outcome("unknown", doubt="Zoning not known")
-NO_TABLES = Outcome("unknown", doubt="Its district has its own plan, and no table")
-SPLIT = Outcome("unknown", doubt="It lies in districts that differ")
+NO_ZONING = LotOutcome("unknown", doubt="Zoning not known")
+NO_TABLES = LotOutcome("unknown", doubt="Its district has its own plan, and no table")
+SPLIT = LotOutcome("unknown", doubt="It lies in districts that differ")
 NO_AREA, CONDITIONS = "Lot area not known", "The use's conditions decide"
 
 
-def outcome_of(analysis: Analysis) -> Outcome:
+def outcome_of(analysis: Analysis) -> LotOutcome:
     """By right means that the use is, and that no standard fails."""
     if analysis.use_outcome == "prohibited":
-        return Outcome("not_allowed", (PROHIBITED,), analysis=analysis)
+        return LotOutcome("not_allowed", (PROHIBITED,), analysis=analysis)
     if too_large_for(analysis.plan.proposal):
-        return Outcome("not_allowed", (TOO_SMALL,), analysis=analysis)
+        return LotOutcome("not_allowed", (TOO_SMALL,), analysis=analysis)
     bars = [SPECIAL] * (analysis.use_outcome == "special")
     bars += {each.standard: each.title for each in analysis.having("fail")}.items()
     if bars:
-        return Outcome("needs_approval", tuple(bars), analysis=analysis)
+        return LotOutcome("needs_approval", tuple(bars), analysis=analysis)
     unknown = analysis.having("unknown")
     of_the_use = [path for use in analysis.uses for path in use.missing]
     if "site.lot_area" in (*of_the_use, *(path for each in unknown for path in each.missing)):
-        return Outcome("unknown", doubt=NO_AREA, analysis=analysis)
+        return LotOutcome("unknown", doubt=NO_AREA, analysis=analysis)
     if analysis.use_outcome == "depends":
         path = next(iter(of_the_use), "")
-        return Outcome("unknown", doubt=CONDITIONS, waits_on=path, analysis=analysis)
+        return LotOutcome("unknown", doubt=CONDITIONS, waits_on=path, analysis=analysis)
     unjudged = tuple(dict.fromkeys(each.title for each in unknown if each.has_a_figure))
-    return Outcome("by_right", unjudged=unjudged, analysis=analysis)
+    return LotOutcome("by_right", unjudged=unjudged, analysis=analysis)

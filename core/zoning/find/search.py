@@ -15,11 +15,12 @@ from ...geo.atlas import Atlas
 from ...geo.measure import repaired
 from ...results import RuledOut, Standing
 from ..check.supposing import Supposed
+from ..districts import all_districts
 from ..measuring.outline import Measuring
 from ..proposal import Code, Proposal, Text
 from .judging import judge_lots
 from .lots import CityLots
-from .outcomes import NO_ZONING, SPLIT, STANDINGS, Outcome
+from .outcomes import NO_ZONING, SPLIT, STANDINGS, LotOutcome
 
 MOST_CORNERS = 100  # of an area to rezone
 NO_PARCELS = (
@@ -47,9 +48,8 @@ class Filters(BaseModel, extra="forbid"):
         if self.neighborhoods:
             kept &= lots.neighborhoods.isin(self.neighborhoods).to_numpy()
         if self.districts:
-            codes = lots.zones["district"]
-            is_named = codes.isin(self.districts) | codes.str.partition("(")[0].isin(self.districts)
-            kept &= lots.frame.index.isin(lots.zones["lot"][is_named]) if len(codes) else False
+            named = [d.code for d in all_districts() if {d.code, d.base} & {*self.districts}]
+            kept &= lots.frame.index.isin(lots.zones["lot"][lots.zones["district"].isin(named)])
         if self.least_area:
             kept &= areas >= self.least_area
         if self.most_area:
@@ -77,17 +77,19 @@ class WhatIf(BaseModel, extra="forbid"):
 
 
 @dataclass(frozen=True)
-class Found:
+class CitySearch:
     """The outcome on each lot of the city, and which of the lots are counted."""
 
     lots: CityLots
     sizes: pd.DataFrame
-    outcomes: list[Outcome]  # each once
+    outcomes: list[LotOutcome]  # each once
     outcome: np.ndarray  # for each lot, a place among them
     kept: np.ndarray
 
-    def among(self, filters: Filters) -> "Found":
-        return Found(self.lots, self.sizes, self.outcomes, self.outcome, filters.keep(self.lots))
+    def among(self, filters: Filters) -> "CitySearch":
+        return CitySearch(
+            self.lots, self.sizes, self.outcomes, self.outcome, filters.keep(self.lots)
+        )
 
     @cached_property
     def standing(self) -> np.ndarray:
@@ -99,7 +101,7 @@ class Found:
         return np.asarray(self.kept & (self.standing == list(STANDINGS).index(standing)))
 
     @cached_property
-    def tally(self) -> Counter[Outcome]:
+    def tally(self) -> Counter[LotOutcome]:
         counts = np.bincount(self.outcome[self.kept], minlength=len(self.outcomes))
         return +Counter(dict(zip(self.outcomes, counts.tolist(), strict=True)))
 
@@ -137,7 +139,7 @@ class Found:
         return [RuledOut(standard=s, title=titles[s], lots=n) for s, n in lots.most_common()]
 
 
-def find(plan: Proposal, atlas: Atlas, what_if: WhatIf | None = None) -> Found:
+def find(plan: Proposal, atlas: Atlas, what_if: WhatIf | None = None) -> CitySearch:
     """Whatever the plan says of its own site is left out."""
     if atlas.frame("parcels") is None:
         raise InputError(NO_PARCELS)
@@ -152,11 +154,13 @@ class _Searches:
         self._lots = atlas.derived(CityLots)
         self.find = lru_cache(maxsize=16)(self._find)
 
-    def _find(self, described: str, change: str) -> Found:
+    def _find(self, described: str, change: str) -> CitySearch:
         plan, lots = Proposal.model_validate_json(described), self._lots
         if not change:
             sizes, everything = lots.sizes(Measuring.of(plan)), np.ones(len(lots), bool)
-            return Found(lots, sizes, *_coded(self._judged(lots.zones, sizes, plan)), everything)
+            return CitySearch(
+                lots, sizes, *_coded(self._judged(lots.zones, sizes, plan)), everything
+            )
         law, what_if = self.find(described, ""), WhatIf.model_validate_json(change)
         is_changed = what_if.where.keep(lots)
         zones = lots.zones[is_changed[lots.zones["lot"]]]
@@ -166,7 +170,7 @@ class _Searches:
             )
         changed = self._judged(zones, law.sizes, plan, what_if.supposed)
         outcomes = np.where(is_changed, changed, np.array(law.outcomes, object)[law.outcome])
-        return Found(lots, law.sizes, *_coded(outcomes), law.kept)
+        return CitySearch(lots, law.sizes, *_coded(outcomes), law.kept)
 
     def _judged(
         self,
@@ -186,10 +190,10 @@ class _Searches:
         return outcomes
 
 
-def _coded(outcomes: np.ndarray) -> tuple[list[Outcome], np.ndarray]:
+def _coded(outcomes: np.ndarray) -> tuple[list[LotOutcome], np.ndarray]:
     """By identity first, as hashing each lot's outcome would take longer than judging it."""
     ids = np.fromiter(map(id, outcomes), np.int64, len(outcomes))
     _, firsts, among = np.unique(ids, return_index=True, return_inverse=True)
-    places: dict[Outcome, int] = {}
+    places: dict[LotOutcome, int] = {}
     place = {at: places.setdefault(outcomes[at], len(places)) for at in sorted(firsts)}
     return list(places), np.array([place[at] for at in firsts], int)[among]

@@ -54,7 +54,7 @@ class LotLine:
     may_be_a_street: bool = False
 
 
-class Outline:
+class MeasuredOutline:
     """Its shapes are in feet from `origin`."""
 
     def __init__(self, parcel: Feature, atlas: Atlas, measuring: Measuring) -> None:

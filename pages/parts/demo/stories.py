@@ -7,7 +7,7 @@ from core.briefing import Domain
 from core.zoning.check.supposing import Supposed
 from core.zoning.find.search import Filters, WhatIf
 
-from ..chat_state import View
+from ..chat_state import LotView
 from ..explore.exploration import Exploration
 from .lots import FOURPLEX
 
@@ -22,7 +22,7 @@ class Step:
     question: str | None = None
     site: str | None = None  # selected first, as by a click
     on_the_lot: bool = False  # the site is a vacant lot of whichever map is in use
-    view: View = "Map"
+    view: LotView = "Map"
     search: Exploration | None = None  # shown as on the Explore page
     submits_draft: bool = False
     shows_calendar: bool = False  # in place of the chat and the map

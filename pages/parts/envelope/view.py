@@ -20,7 +20,7 @@ from core.zoning.figures import capitalized, listed
 
 from .. import services
 from ..attachments import download
-from ..chat_state import ChatState, View
+from ..chat_state import ChatState, LotView
 from ..markup import join, show, table, tag
 
 FILES = {
@@ -50,7 +50,7 @@ def view_switch(chat: ChatState) -> None:
     st.session_state[key] = chat.view
     st.segmented_control(
         "View",
-        get_args(View),
+        get_args(LotView),
         key=key,
         required=True,
         label_visibility="collapsed",

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 
 from core.geo.atlas import Atlas
 from core.zoning.find.outcomes import STANDINGS
-from core.zoning.find.search import Filters, Found, WhatIf, find
+from core.zoning.find.search import CitySearch, Filters, WhatIf, find
 from core.zoning.proposal import Proposal
 
 from ..map.palette import GAINED, LEFT_OUT, LOST, STANDING_SWATCHES, Swatch
@@ -16,10 +16,10 @@ class Exploration(BaseModel, extra="forbid"):
     filters: Filters = Filters()
     what_if: WhatIf | None = None
 
-    def under_the_law(self, atlas: Atlas) -> Found:
+    def under_the_law(self, atlas: Atlas) -> CitySearch:
         return find(self.plan, atlas).among(self.filters)
 
-    def supposing(self, atlas: Atlas) -> Found | None:
+    def supposing(self, atlas: Atlas) -> CitySearch | None:
         return find(self.plan, atlas, self.what_if).among(self.filters) if self.what_if else None
 
     @property

@@ -7,6 +7,7 @@ from core.zoning.find.search import Filters
 
 from .state import Explorer
 
+BY_LAND_USE = "By the land use code in the parcel record. The code’s meaning is unverified."
 NO_VACANCY = "The loaded parcels have no land use, so vacancy is not known."
 
 
@@ -25,7 +26,7 @@ def filter_bar(explorer: Explorer, lots: CityLots) -> None:
             "Vacant",
             key=f"{key}_vacant",
             disabled=not (is_known or now.vacant),
-            help=None if is_known else NO_VACANCY,
+            help=BY_LAND_USE if is_known else NO_VACANCY,
         )
     explorer.filters = Filters(
         neighborhoods=neighborhoods,

@@ -6,7 +6,7 @@ import shapely
 from shapely.geometry import shape
 
 from core.errors import SiteCiteError
-from core.zoning.find.search import MOST_CORNERS, Filters, Found
+from core.zoning.find.search import MOST_CORNERS, CitySearch, Filters
 
 from ..map.palette import GAINED, LEFT_OUT, LOST, PROPOSED, SELECTED, Swatch
 from ..map.scene import CLOSEST_ZOOM, base_scene, highlight
@@ -17,7 +17,7 @@ NO_PARCEL = "No parcel is mapped at that point."
 TOO_MANY_CORNERS = f"A boundary may have {MOST_CORNERS} corners."
 
 
-def lots_map(explorer: Explorer, found: Found | None) -> None:
+def lots_map(explorer: Explorer, found: CitySearch | None) -> None:
     atlas, shown = explorer.chat.atlas, explorer.exploration
     parcel = atlas.feature(explorer.lot) if explorer.lot else None
     scene = base_scene(
@@ -42,7 +42,7 @@ def lots_map(explorer: Explorer, found: Found | None) -> None:
     map_widget(f"map_explore_{atlas.is_sample}", scene, lambda report: _on_report(explorer, report))
 
 
-def _focus(explorer: Explorer, found: Found | None) -> dict[str, Any]:
+def _focus(explorer: Explorer, found: CitySearch | None) -> dict[str, Any]:
     """The lots that are counted and have zoning, again whenever the filters change them."""
     bounds = explorer.chat.atlas.bounds
     if found and explorer.filters != Filters():

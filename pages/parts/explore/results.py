@@ -13,7 +13,7 @@ from core.zoning.check.wording import question_for
 from core.zoning.find.card import MEANING, cautions
 from core.zoning.find.listing import lots_file
 from core.zoning.find.outcomes import STANDINGS
-from core.zoning.find.search import Found
+from core.zoning.find.search import CitySearch
 
 from ..attachments import download
 from ..card import citations_view
@@ -29,7 +29,7 @@ RULED_OUT = "#8a6f68"
 MOST_QUESTIONS = 3
 
 
-def results_view(explorer: Explorer, found: Found) -> None:
+def results_view(explorer: Explorer, found: CitySearch) -> None:
     if not found.kept.any():
         show(tag("div", "No lot matches these filters.", style="notice"))
         return
@@ -53,7 +53,7 @@ def results_view(explorer: Explorer, found: Found) -> None:
             citations_view(explorer.answer.proof_layer.citations, explorer.answer.event_id)
 
 
-def downloads(found: Found, what_if: Found | None = None) -> None:
+def downloads(found: CitySearch, what_if: CitySearch | None = None) -> None:
     name = "lots-what-if-not-the-law" if what_if else "lots"
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         kept = found.kept
@@ -70,7 +70,7 @@ def downloads(found: Found, what_if: Found | None = None) -> None:
             download(title, write, f"{name}{suffix}", media_type, f"{name}{suffix}")
 
 
-def _open_questions(explorer: Explorer, found: Found) -> None:
+def _open_questions(explorer: Explorer, found: CitySearch) -> None:
     """A limited use's conditions are not on any map, but a person may know the answers."""
     for path, count in found.open_questions.most_common(MOST_QUESTIONS):
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", wrap=False):

@@ -7,10 +7,11 @@ import streamlit as st
 from core.agent.conversation import Conversation
 from core.agent.tools.zoning import checking_request
 from core.briefing import Action, Briefing
+from core.zoning.figures import counted
 from core.zoning.find.card import cautions, counts_sentence, unknown_sentence
 from core.zoning.find.listing import parcel_rows
 from core.zoning.find.lots import CityLots
-from core.zoning.find.search import NO_PARCELS, Found, find
+from core.zoning.find.search import NO_PARCELS, CitySearch, find
 
 from ..card import card
 from ..chat import show_message, take_action
@@ -67,6 +68,11 @@ def explore_view(explorer: Explorer) -> None:
             _before_a_search(explorer)
     with map_side, st.container(key="map_box"):
         lots_map(explorer, found)
+    if not found:  # Last, since it measures the city, which is then ready for the first search.
+        lots = chat.atlas.derived(CityLots)
+        with panel:
+            unknown = f"Zoning is unknown for {lots.no_zoning:,} of {counted(len(lots), 'lot')}."
+            show(tag("p", unknown, style="quiet"))
 
 
 def _plan_box(explorer: Explorer) -> None:
@@ -101,7 +107,7 @@ def _before_a_search(explorer: Explorer) -> None:
             st.button(label(words), on_click=explorer.describe, args=(words,), size="small")
 
 
-def _city_view(explorer: Explorer, found: Found) -> None:
+def _city_view(explorer: Explorer, found: CitySearch) -> None:
     chat, answer, atlas = explorer.chat, explorer.answer, explorer.chat.atlas
     assert answer
     read_back(answer, chat, editable=True)

@@ -7,7 +7,7 @@ from core.zoning.districts import all_districts
 from core.zoning.figures import counted
 from core.zoning.find.lots import CityLots
 from core.zoning.find.outcomes import STANDINGS
-from core.zoning.find.search import Filters, Found, WhatIf
+from core.zoning.find.search import CitySearch, Filters, WhatIf
 
 from ..markup import show, table, tag
 from .filters import district_choice, neighborhood_choice
@@ -46,7 +46,7 @@ def what_if_form(explorer: Explorer, lots: CityLots) -> None:
         show(tag("div", "Say which lots to rezone.", style="notice"))
 
 
-def what_if_result(law: Found, changed: Found) -> None:
+def what_if_result(law: CitySearch, changed: CitySearch) -> None:
     before, after = law.having("by_right"), changed.having("by_right")
     gained, lost = int((after & ~before).sum()), int((before & ~after).sum())
     were_unknown = int((after & law.having("unknown")).sum())

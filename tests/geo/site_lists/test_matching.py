@@ -5,7 +5,7 @@ import shapely
 
 from core.errors import InputError
 from core.exports.spreadsheets import to_csv
-from core.geo.site_lists.matching import Outcome, match_sites
+from core.geo.site_lists.matching import MatchKind, match_sites
 from core.geo.site_lists.site_list import read_site_list
 from tests.bench.addresses import retyped
 
@@ -19,37 +19,37 @@ def matched(atlas, headings, rows, progress=None):
 @pytest.mark.parametrize(
     ("row", "outcome", "key", "note"),
     [
-        (["", "500 north water street"], Outcome.BY_ADDRESS, WATER, ""),
-        (["", "500 N Watre St"], Outcome.BY_ADDRESS, WATER, "Read as 500 N WATER ST."),
-        (["", "119 N Water St"], Outcome.BY_ADDRESS, OTHER, "listed as 125 N WATER ST"),
+        (["", "500 north water street"], MatchKind.BY_ADDRESS, WATER, ""),
+        (["", "500 N Watre St"], MatchKind.BY_ADDRESS, WATER, "Read as 500 N WATER ST."),
+        (["", "119 N Water St"], MatchKind.BY_ADDRESS, OTHER, "listed as 125 N WATER ST"),
         (
             ["", "５００ N Water St\0", "City of Milwaukee", "Wis.", "53202-1234"],
-            Outcome.BY_ADDRESS,
+            MatchKind.BY_ADDRESS,
             WATER,
             "",
         ),
-        (["392-0658-000", "n/a"], Outcome.BY_TAX_KEY, WATER, ""),
-        (["3920658000.0", ""], Outcome.BY_TAX_KEY, WATER, ""),
-        (["3.920.658.000", ""], Outcome.BY_TAX_KEY, WATER, ""),
-        (["3.920658000E+09", ""], Outcome.BY_TAX_KEY, WATER, ""),
-        (["3.92066E+09", ""], Outcome.NOT_AN_ADDRESS, None, "rounded"),
-        (["10001000", ""], Outcome.BY_TAX_KEY, "0010001000", "Read as 0010001000."),
-        (["", WATER], Outcome.BY_TAX_KEY, WATER, ""),
-        ([WATER, "500 N Water St"], Outcome.BY_BOTH, WATER, ""),
-        ([WATER, "The old bank"], Outcome.BY_TAX_KEY, WATER, "The address was not used"),
-        (["3.92E+09", "500 N Water St"], Outcome.BY_ADDRESS, WATER, "rounded it to 3.92E+09"),
-        ([OTHER, "500 N Water St"], Outcome.CONFLICT, None, f"125 N WATER ST ({OTHER}), but"),
-        (["9999999999", ""], Outcome.NOT_FOUND, None, "No parcel with tax key 9999999999"),
-        (["", "123 N Water St"], Outcome.NOT_FOUND, None, "125 N WATER ST"),
-        (["", "500 N Water St, Springfield"], Outcome.AMBIGUOUS, None, "Did you mean 500 N"),
-        (["", "Water and Clybourn"], Outcome.NOT_AN_ADDRESS, None, "house number"),
-        (["", "9601 N Wasaukee Rd"], Outcome.NOT_MAPPED, None, "parcel map lacks it"),
-        (["", "500 S 44th St"], Outcome.NOT_MAPPED, None, "no map places it"),
-        (["", "500 N Water St", "West Milwaukee"], Outcome.OUTSIDE, None, "West Milwaukee is"),
-        (["", "500 N Water St", "Milwaukie", "OR"], Outcome.OUTSIDE, None, "Milwaukie, OR is"),
-        (["", "500 N Water St", "", "", "53703"], Outcome.OUTSIDE, None, "ZIP code 53703"),
-        ([WATER, "500 N Water St, Madison"], Outcome.OUTSIDE, None, "outside the City"),
-        (["", " ", "Milwaukee"], Outcome.BLANK, None, "no address"),
+        (["392-0658-000", "n/a"], MatchKind.BY_TAX_KEY, WATER, ""),
+        (["3920658000.0", ""], MatchKind.BY_TAX_KEY, WATER, ""),
+        (["3.920.658.000", ""], MatchKind.BY_TAX_KEY, WATER, ""),
+        (["3.920658000E+09", ""], MatchKind.BY_TAX_KEY, WATER, ""),
+        (["3.92066E+09", ""], MatchKind.NOT_AN_ADDRESS, None, "rounded"),
+        (["10001000", ""], MatchKind.BY_TAX_KEY, "0010001000", "Read as 0010001000."),
+        (["", WATER], MatchKind.BY_TAX_KEY, WATER, ""),
+        ([WATER, "500 N Water St"], MatchKind.BY_BOTH, WATER, ""),
+        ([WATER, "The old bank"], MatchKind.BY_TAX_KEY, WATER, "The address was not used"),
+        (["3.92E+09", "500 N Water St"], MatchKind.BY_ADDRESS, WATER, "rounded it to 3.92E+09"),
+        ([OTHER, "500 N Water St"], MatchKind.CONFLICT, None, f"125 N WATER ST ({OTHER}), but"),
+        (["9999999999", ""], MatchKind.NOT_FOUND, None, "No parcel with tax key 9999999999"),
+        (["", "123 N Water St"], MatchKind.NOT_FOUND, None, "125 N WATER ST"),
+        (["", "500 N Water St, Springfield"], MatchKind.AMBIGUOUS, None, "Did you mean 500 N"),
+        (["", "Water and Clybourn"], MatchKind.NOT_AN_ADDRESS, None, "house number"),
+        (["", "9601 N Wasaukee Rd"], MatchKind.NOT_MAPPED, None, "parcel map lacks it"),
+        (["", "500 S 44th St"], MatchKind.NOT_MAPPED, None, "no map places it"),
+        (["", "500 N Water St", "West Milwaukee"], MatchKind.OUTSIDE, None, "West Milwaukee is"),
+        (["", "500 N Water St", "Milwaukie", "OR"], MatchKind.OUTSIDE, None, "Milwaukie, OR is"),
+        (["", "500 N Water St", "", "", "53703"], MatchKind.OUTSIDE, None, "ZIP code 53703"),
+        ([WATER, "500 N Water St, Madison"], MatchKind.OUTSIDE, None, "outside the City"),
+        (["", " ", "Milwaukee"], MatchKind.BLANK, None, "no address"),
     ],
 )
 def test_a_row_is_matched_or_says_why_not(pack, row, outcome, key, note):
@@ -71,7 +71,7 @@ def test_a_condominium_unit_agrees_with_its_building(pack):
     units = parcels[parcels["stack"] > 20].dropna(subset="name").groupby("site").tail(1).head(5)
     matches = matched(pack["zoning"], ["Tax key", "Address"], units[["id", "name"]].to_numpy())
     assert [(it.outcome, it.tax_key) for it in matches] == [
-        (Outcome.BY_BOTH, k) for k in units["id"]
+        (MatchKind.BY_BOTH, k) for k in units["id"]
     ]
 
 

@@ -6,7 +6,7 @@ from ....sheet import Change
 from ....zoning.check.analysis import analyse
 from ....zoning.envelope.site_plan import draw_site, envelope_of
 from ....zoning.figures import listed
-from ....zoning.measuring.outline import Outline, lot_rules
+from ....zoning.measuring.outline import MeasuredOutline, lot_rules
 from ....zoning.site import left_to_the_map, on_the_lot
 from .cards import editing
 from .inquiry import Inquiry
@@ -41,7 +41,7 @@ def add_drawing(inquiry: Inquiry, finding: Finding) -> None:
         finding.notices.insert(0, A_CLOSE_CALL.format(listed(close)))
 
 
-def _other_fronts(outline: Outline) -> list[Action]:
+def _other_fronts(outline: MeasuredOutline) -> list[Action]:
     return [
         editing(f"Put the front on {street or f'the {way}'}", Change(field="site.front", value=way))
         for way, street in outline.other_fronts.items()
