@@ -89,6 +89,7 @@ class DrawnLine(TypedDict):
     middle: list[float]  # of its longest edge
     outward: list[float]
     setback: float  # as drawn
+    farthest: float | None  # that a building may stand back, where that is a known figure
     required: str
     citation: str
     sure: bool
@@ -115,6 +116,7 @@ class SitePlan(TypedDict):
     height: Figure
     building: DrawnBuilding | None
     caption: list[str]
+    misfit: str  # that the footprint is more than the setbacks leave, if it is
     warnings: list[str]  # what bears on whether the plan complies
     notes: list[str]  # how it was drawn
 

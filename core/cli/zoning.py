@@ -43,12 +43,12 @@ def check(
         if briefing.outcome == "failed":
             raise InputError(f"{path.name}: {briefing.content.summary}")
         briefings.append(briefing)
-        for file in drawing or ():
-            _save_drawing(briefing, file)
         if memo:
             _save_memo(answer(conversation, "Write a memo.", ToolCall(name="write_memo")), memo)
     for briefing in briefings:
         show(briefing, as_json)
+    for file in drawing or ():  # last, since the check stands though there is nothing to draw
+        _save_drawing(briefings[0], file)
 
 
 @app.command()

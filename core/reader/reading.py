@@ -164,7 +164,11 @@ class _Scored:
     def _run(self, spans: list[Span], chances: Scores, run: list[int]) -> Name:
         best = chances[run].max(axis=0)
         label = 1 + int(chances[run, 1:].sum(axis=0).argmax())
-        span = Span(spans[run[0]].start, spans[run[-1]].end)
+        # A name that begins at a hyphen is the end of a word, and takes in the rest of it.
+        first = run[0]
+        is_joined = first > 0 and spans[first - 1].end == spans[first].start
+        first -= is_joined and self.text[spans[first].start] == "-"
+        span = Span(spans[first].start, spans[run[-1]].end)
         return self.name(
             span,
             labels_of(self.domain).names[label],

@@ -3,6 +3,7 @@ kept apart. Lengths are in feet and areas in square feet. None means unstated.
 """
 
 from difflib import get_close_matches
+from math import ceil
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -209,7 +210,15 @@ def for_any_lot(proposal: Proposal) -> Proposal:
 def too_large_for(proposal: Proposal) -> str:
     """Why the building cannot stand on the lot at all, or nothing."""
     lot, lot_area, yards = proposal.site, proposal.site.area, proposal.building.setbacks
+    stories, floors = proposal.building.stories, proposal.building.floor_area
+    floors = floors or sum(row.floor_area or 0 for row in proposal.uses)
     sizes = [
+        (
+            "building.floor_area, on each story",
+            stories and ceil(floors / ceil(stories)),
+            lot_area,
+            "sq ft",
+        ),
         ("building.footprint", proposal.building.footprint, lot_area, "sq ft"),
         ("existing.footprint", proposal.existing.footprint, lot_area, "sq ft"),
         ("building.setbacks", (yards.front or 0) + (yards.rear or 0), lot.lot_depth, "ft of depth"),

@@ -167,6 +167,7 @@ def test_the_description_covers_every_route(client):
         "query",
         "analyze",
         "check",
+        "find",
         "projects",
         "screen",
         "sources",

@@ -15,6 +15,7 @@ from core.errors import InputError
 from core.exports.word import markdown_to_docx
 from core.geo.measure import to_feet
 from core.zoning.envelope.files import site_plan_file
+from core.zoning.envelope.layers import distance_of
 from tests.zoning.test_measuring import DUPLEX, MAIN, WEST
 from tests.zoning.town import ORIGIN, checked, key, town
 
@@ -101,7 +102,15 @@ def test_a_footprint_that_fits_is_drawn_at_its_size_and_inside(street, lot):
 def test_a_footprint_too_large_for_the_setbacks_is_said_to_be(street):
     result = drawn(street, INTERIOR, footprint=2500)
     assert sum(areas(result)) == pytest.approx(2500, abs=5) and areas(result)[2] > 0
-    assert "some setback would have to be broken" in result["site_plan"]["warnings"][0]
+    site = {"feature": key(INTERIOR), "neighbor_setbacks": [10, 14]}
+    summary = checked(street, site, **DUPLEX, building={"footprint": 2500}).content.summary
+    assert summary.startswith("The footprint of 2,500 sq ft does not fit")
+
+
+def test_a_farthest_setback_is_labelled_and_a_typed_corner_does_not_guess_its_compass(street):
+    site = {"district": "RT4", "lot_width": 50, "lot_depth": 120, "corner": True}
+    labels = map(distance_of, checked(street, site, **DUPLEX).result["site_plan"]["lines"])
+    assert {"Side street 3 to 15 ft (295-505-2)", "Side up to 3 ft (295-505-2)"} < set(labels)
 
 
 def test_what_stands_already_is_not_red(street):

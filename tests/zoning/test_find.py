@@ -141,7 +141,7 @@ def test_the_briefing_lists_the_lots_and_counts_the_unknown_apart(block):
         ("use", 2),
         ("density", 1),
     ]
-    assert "Zoning is unknown for 1 lot, and 2 more" in answer.content.summary
+    assert "Another 2 cannot be judged. Zoning is unknown for 1 lot." in answer.content.summary
     assert "295-505-2" in [each.id for each in answer.proof_layer.citations]
 
 
@@ -200,13 +200,37 @@ def test_the_downloads_keep_text_as_text_and_name_a_what_if(block):
 
 
 @pytest.mark.parametrize(
-    ("words", "use"), [("a fourplex", "multi-family-dwelling"), ("3,000 sq ft tavern", "tavern")]
+    ("words", "use"),
+    [
+        ("a fourplex", "multi-family-dwelling"),
+        ("3,000 sq ft tavern", "tavern"),
+        ("a 9 unit building", "multi-family-dwelling"),
+    ],
 )
 def test_words_in_the_plan_box_are_read_as_a_plan(fresh, words, use):
     agent = Agent(fresh)
     *_, answer, _ = agent.run(agent.start("zoning"), words, intent="lots")
     facts = {fact.field: fact.value for fact in answer.briefing.content.understood}
     assert facts["uses.0.use"] == use and answer.briefing.result["counts"]["by_right"] > 0
+
+
+def test_a_plan_with_words_left_over_is_provisional(fresh):
+    agent = Agent(fresh)
+    *_, answer, _ = agent.run(agent.start("zoning"), "a fourplex, rent is $1,900", intent="lots")
+    assert answer.briefing.content.set_aside and answer.briefing.result["provisional"]
+
+
+def test_a_building_that_its_stories_rule_out_is_not_by_right(block):
+    def standing(**building):
+        found = find(
+            Proposal.model_validate(FOURPLEX | {"building": building}), block.atlas("zoning")
+        )
+        outcome = found.outcomes[found.outcome[ROOMY]]
+        return outcome.standing, outcome.why
+
+    assert standing(stories=4, floor_area=8000) == ("by_right", "")
+    assert standing(stories=10) == ("needs_approval", "Height")
+    assert standing(stories=1, floor_area=8000)[0] == "not_allowed"
 
 
 def test_the_command(sitecite, tmp_path):

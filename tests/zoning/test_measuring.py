@@ -88,6 +88,12 @@ def test_a_leaning_lot_is_measured_along_and_across_its_sides(tmp_path):
     assert (measured.width, measured.depth) == pytest.approx((40, 150), abs=0.1)
 
 
+def test_a_small_step_in_a_side_is_not_a_rear_line(tmp_path):
+    lot = shapely.union(box(0, 0, 44, 60), box(0, 0, 40, 120))
+    measured = outline(town(tmp_path, [lot], MAIN))
+    assert kinds(measured).count("rear") == 1 and measured.depth == pytest.approx(120, abs=0.1)
+
+
 def test_a_flag_lot_is_as_wide_as_its_strip(tmp_path):
     lot = shapely.union(box(0, 0, 20, 100), box(0, 100, 100, 200))
     measured = outline(town(tmp_path, [lot], MAIN))

@@ -154,6 +154,7 @@ class _Turn:
             self.may_have_missed_it
             or (shown and self.changes.strays)
             or (is_unmoved and not self.asks)
+            or (self.advisor.context.intent and left)  # a box for a plan holds nothing else
         ):
             finding.understanding = min(finding.understanding, GUESS)
         if self.may_have_missed_it:

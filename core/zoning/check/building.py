@@ -29,7 +29,7 @@ def check_building(tables: Tables) -> Iterator[Verdict]:
         if plan.work == "addition":
             limits = [each for each in limits if each.bound == "max"]
         departs |= before is not None and any(e.status_of(before) == "fail" for e in limits)
-        if verdict := judge(measured, limits):
+        if verdict := _by_its_stories(measured, limits, tables) or judge(measured, limits):
             is_no_worse = before is not None and (measured.figure or before) <= before
             verdict = _with_percent(verdict, tables) if measured.path.endswith("print") else verdict
             yield _unless_standing(verdict, tables, is_no_worse)
@@ -53,6 +53,19 @@ def check_building(tables: Tables) -> Iterator[Verdict]:
         yield _unless_standing(verdict, tables, is_no_worse)
     if departs and plan.work == "addition" and not plan.is_wholly_residential:
         yield from _enlargement(tables, floors)
+
+
+def _by_its_stories(measured: Measured, limits: list[Limit], tables: Tables) -> Verdict | None:
+    """A failure, where no height is given but the stories alone must break the limit."""
+    stories, rule = tables.plan.building.stories, rule_of("lowest_story")
+    if measured.standard != "height" or measured.figure or not stories or tables.plan.work != "new":
+        return None
+    least = replace(measured, figure=floor(stories) * rule["feet"])
+    verdict = judge(least, [each for each in limits if each.bound == "max"])
+    if not verdict or verdict.status != "fail":
+        return None
+    proposed = f"{written(stories)} stories, so over {verdict.proposed}"
+    return replace(verdict, proposed=proposed, cure="Take off some stories.", note=rule["text"])
 
 
 def coverage(footprint: float | None) -> Measured:

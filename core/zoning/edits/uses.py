@@ -8,6 +8,7 @@ from ...law.embedding import Embedder
 from ...reader.changes import GUESS, Changes, surest
 from ...reader.labels import OLD, STATED
 from ...reader.reading import Figure, Name
+from ...sheet import SURE
 from ..plan import ACCESSORY_DWELLING
 from ..proposal import MOST_ROWS, Proposal, Use
 from ..uses.likeness import HEAD_NOUN, Match, match_use
@@ -60,7 +61,7 @@ def edit_uses(
         mentions = [_as_a_second_home(each) for each in mentions]
     if not reading.asks("parking", "bicycle"):  # which is counted for a house as well
         mentions = _with_hosts(mentions)
-    mentions = _without_the_old_use(changes, mentions)
+    mentions = _without_the_old_use(changes, _without_hollow_nouns(changes, mentions, sizes))
     meant = _distinct([each for each in mentions if each.name.is_meant], sizes)
     for each in mentions:
         is_covered = each.match.is_general or any(each.is_like(m.match.choices) for m in meant)
@@ -103,6 +104,21 @@ def _with_hosts(mentions: list[UseMention]) -> list[UseMention]:
         replace(m, name=replace(m.name, role="former", roles=former)) if m in hosts else m
         for m in mentions
     ]
+
+
+def _without_hollow_nouns(
+    changes: Changes[Proposal], mentions: list[UseMention], sizes: list[Figure]
+) -> list[UseMention]:
+    """A count of dwellings says more about the noun that it leads than a weak likeness does."""
+    counts = [size for size in sizes if size.label == "units"]
+    hollow = [
+        each
+        for each in mentions
+        if not each.match.is_listed and each.match.chance < SURE
+        if any(0 <= each.name.start - count.end <= 1 for count in counts)
+    ]
+    changes.strays += [each.name for each in hollow]
+    return [each for each in mentions if each not in hollow]
 
 
 def _without_the_old_use(

@@ -71,9 +71,15 @@ def distance_of(line: DrawnLine) -> str:
     feet = f"{written(line['setback'])} ft"
     if not line["sure"]:
         feet = f"up to {feet}" if line["setback"] else "not settled"
+    elif line["farthest"] is not None:
+        feet = f"{written(line['setback'])} to {written(line['farthest'])} ft"
     return f"{capitalized(line['kind'].replace('_', ' '))} {feet} ({line['citation']})"
+
+
+def warnings_of(drawing: SitePlan) -> list[str]:
+    return list(filter(None, [drawing["misfit"], *drawing["warnings"]]))
 
 
 def words_of(drawing: SitePlan) -> list[str]:
     """All that must be said with any view of it."""
-    return [*drawing["caption"], *drawing["warnings"], *drawing["notes"], CAUTION]
+    return [*drawing["caption"], *warnings_of(drawing), *drawing["notes"], CAUTION]

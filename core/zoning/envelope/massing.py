@@ -1,16 +1,17 @@
 """A box for the proposed building, from whichever of its sizes the sheet gives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
+import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..plan import Plan
-from .setbacks import Setback, inset
+from .setbacks import Setback, inset, without_slivers
 
 STEPS = 14  # of halving, which finds a footprint to within a fraction of a percent
-WIDE = 80  # feet
+LIKELY_SHAPE = 0.6  # a building's width over its depth, where neither is given
 GIVES_WAY = (("rear", "rear_street"), ("side", "side_street"), ("front",))  # in this order
 
 
@@ -39,53 +40,70 @@ def place_building(
     stated = proposed_setbacks(plan, setbacks)
     is_free = np.array([feet is None for feet in stated])
     usual = np.array([s.drawn if f is None else f for s, f in zip(setbacks, stated, strict=True)])
-    kinds = np.array([each.kind for each in setbacks])
     box = inset(lot, setbacks, list(usual))
-    if (front := plan.building.facade_length) and (sides := is_free & (kinds == "side")).any():
-        spare = _extent(box, setbacks[0]) - front
-        usual = np.maximum(usual + sides * spare / sides.sum(), 0)
-        is_free &= ~sides
-        box = inset(lot, setbacks, list(usual))
     wanted = footprint_of(plan) or min(box.area, most_footprint)
-    if wanted <= box.area:
-        moves = is_free & np.isin(kinds, ["rear", "rear_street", "side"])
-        moves = moves if moves.any() else is_free
-        across = np.char.startswith(kinds, "side")
-        reach = [_extent(box, each, is_along=False) for each in setbacks]
-        # On a narrow lot the sides close in more slowly, or the building would be a wall.
-        pace = min(_extent(box, setbacks[0]) / WIDE, 1) / max((moves & across).sum(), 1)
-        stages = [usual, usual + moves * np.where(across, pace, 1) * reach, usual + moves * reach]
-    else:
-        stages = [usual, np.where(is_free, [each.least.lenient for each in setbacks], usual)]
-        for yards in GIVES_WAY:
-            stages.append(np.where(is_free & np.isin(kinds, yards), 0, stages[-1]))
-    return _of_area(lot, setbacks, stages, wanted)
+    if wanted <= box.area and not box.is_empty:
+        held = [each for each, free in zip(setbacks, is_free, strict=True) if not free]
+        return _cut_down(box, setbacks, held, wanted, plan.building.facade_length)
+    kinds = np.array([each.kind for each in setbacks])
+    stages = [usual, np.where(is_free, [each.least.lenient for each in setbacks], usual)]
+    for yards in GIVES_WAY:
+        stages.append(np.where(is_free & np.isin(kinds, yards), 0, stages[-1]))
+    return _of_area(lambda feet: inset(lot, setbacks, list(feet)), stages, wanted)
+
+
+def _cut_down(
+    box: BaseGeometry,
+    setbacks: Sequence[Setback],
+    held: Sequence[Setback],
+    wanted: float,
+    facade: float | None,
+) -> BaseGeometry:
+    """By straight cuts, square to the front. It stays against the streets if it can."""
+    out = setbacks[0].outward
+    ways = np.array(
+        [out, out[::-1] * (1, -1), -out, out[::-1] * (-1, 1)]
+    )  # front, side, rear, side
+    reach = (shapely.get_coordinates(box) @ ways.T).max(axis=0)
+    depth, width = reach[0] + reach[2], reach[1] + reach[3]
+
+    def cut(feet: np.ndarray) -> BaseGeometry:
+        far = (reach - feet)[:, None] * ways
+        return box & shapely.Polygon(far + np.roll(far, 1, axis=0)).convex_hull
+
+    def marked(lines: Sequence[Setback]) -> np.ndarray:
+        return np.isin(range(4), [np.argmax(ways @ each.outward) for each in lines])
+
+    is_a_side, is_free = np.array([False, True, False, True]), ~marked(held)
+    moves = is_free & ~marked([each for each in setbacks if each.kind in ("front", "side_street")])
+    moves = moves if moves.any() else is_free
+    sides, ends = moves & is_a_side, moves & ~is_a_side
+    to_nothing = sides * width / max(sides.sum(), 1) + ends * depth / max(ends.sum(), 1)
+    # The sides close in to the facade's length, or to a likely one, and then the rear comes up.
+    likely = facade or max(np.sqrt(wanted * LIKELY_SHAPE), wanted / depth)
+    narrowed = sides * max(width - likely, 0)
+    if sides.sum() == 2:  # about the middle of the front, which on an L is not the lot's middle
+        middle = ways @ setbacks[0].longest.line.centroid.coords[0]
+        narrowed = sides * np.maximum(reach - middle - likely / 2, 0)
+    stages = [np.zeros(4), narrowed, np.where(sides, narrowed, to_nothing), to_nothing]
+    return without_slivers(_of_area(cut, stages, wanted))
 
 
 def _of_area(
-    lot: BaseGeometry, setbacks: Sequence[Setback], stages: list[np.ndarray], wanted: float
+    shape_at: Callable[[np.ndarray], BaseGeometry], stages: list[np.ndarray], wanted: float
 ) -> BaseGeometry:
-    """The box on the way through these sets of setbacks that has the area, or else the last."""
+    """The shape on the way through the stages that has the area, or else the last."""
+    first = shape_at(stages[0])
+    if abs(first.area - wanted) < 1:
+        return first
 
-    def is_larger(feet: np.ndarray) -> bool:
-        return bool(inset(lot, setbacks, list(feet)).area > wanted)
+    def is_past(feet: np.ndarray) -> bool:
+        return bool((shape_at(feet).area > wanted) != (first.area > wanted))
 
-    at_first = is_larger(stages[0])
-    if abs(inset(lot, setbacks, list(stages[0])).area - wanted) < 1:
-        return inset(lot, setbacks, list(stages[0]))
     for near, far in pairwise(stages):
-        if is_larger(far) != at_first:
+        if is_past(far):
             for _ in range(STEPS):
                 middle = (near + far) / 2
-                near, far = (middle, far) if is_larger(middle) == at_first else (near, middle)
+                near, far = (near, middle) if is_past(middle) else (middle, far)
             break
-    return inset(lot, setbacks, list(far))
-
-
-def _extent(shape: BaseGeometry, setback: Setback, *, is_along: bool = True) -> float:
-    """How far the shape reaches along a lot line, or else away from it."""
-    if shape.is_empty:
-        return 0
-    outward = max(setback.edges, key=lambda each: each.line.length).outward
-    way = outward[::-1] * (1, -1) if is_along else outward
-    return float(np.ptp(np.array(shape.convex_hull.exterior.coords) @ way))
+    return shape_at(far)

@@ -36,9 +36,22 @@ class Setback:
         return shapely.line_merge(shapely.multilinestrings([each.line for each in self.edges]))
 
     @property
+    def longest(self) -> LotLine:
+        return max(self.edges, key=lambda each: each.line.length)
+
+    @property
+    def outward(self) -> np.ndarray:
+        return self.longest.outward
+
+    @property
     def drawn(self) -> float:
         """The farthest that it could be, where a missing fact leaves a range that ends."""
         return self.least.strict if self.least.strict < inf else self.least.lenient
+
+    @property
+    def farthest(self) -> float | None:
+        most = self.most
+        return most.strict if most and not most.is_none and most.lenient == most.strict else None
 
     @property
     def is_sure(self) -> bool:
@@ -50,12 +63,12 @@ class Setback:
         words = "no minimum" if least.is_none else least.in_words(" ft")
         if most is None or most.is_none or most.words == least.words != "":
             return words
-        if self.is_sure and most.lenient == most.strict:
-            return f"{written(least.strict)} to {written(most.strict)} ft"
+        if self.is_sure and self.farthest is not None:
+            return f"{written(least.strict)} to {written(self.farthest)} ft"
         return f"{words}; {most.in_words(' ft')}"
 
 
-def setbacks_of(lines: Sequence[LotLine], tables: Tables) -> list[Setback]:
+def setbacks_of(lines: Sequence[LotLine], tables: Tables, *, has_a_compass: bool) -> list[Setback]:
     """The front comes first. `lines` are all of a lot's, anticlockwise."""
     front = next(each for each in lines if each.kind == "front")
     # Of the two ways along the front, the one more to the north or west (295-505-2).
@@ -77,6 +90,8 @@ def setbacks_of(lines: Sequence[LotLine], tables: Tables) -> list[Setback]:
         variant = SIDES[not is_narrow] if kind == "side" else ""
         none = Limit.of("min", None, citation)
         least = tables.limit(f"{kind}_setback", "min", variant) or none
+        if kind == "side" and tables.plan.corner and not has_a_compass:
+            least = either([tables.limit("side_setback", "min", side) or none for side in SIDES])
         is_in_doubt = tables.plan.corner is None and any(e.may_be_a_street for e in edges)
         if kind == "side" and (is_either or is_in_doubt):
             least = either([least, tables.limit("side_street_setback", "min") or none])

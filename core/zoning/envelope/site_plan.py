@@ -25,12 +25,19 @@ from ..site import ZonedParcel, on_the_lot
 from .massing import footprint_of, place_building, proposed_setbacks
 from .setbacks import Setback, inset, setbacks_of, without_slivers
 
-A_RECTANGLE = "Drawn as a plain rectangle from the width and depth on the sheet."
+A_RECTANGLE = (
+    "Drawn as a plain rectangle from the width and depth on the sheet. Where the side setbacks "
+    "differ, the narrower belongs on the north or west."
+)
 UNSETTLED = "Not every setback is settled. As drawn, "
+A_REAR_STREET = (
+    "The rear of this lot is on a street, where the setback is {} ({}). That was not checked: "
+    "any verdict on the rear setback is for an ordinary rear line."
+)
 DRAWN_TO_ITS_SETBACKS = "The building is drawn to its setbacks, which enclose {} sq ft."
 TOO_BIG = (
-    "The footprint of {} sq ft is more than the {} sq ft inside the setbacks, so some setback "
-    "would have to be broken."
+    "The footprint of {} sq ft does not fit: the setbacks leave at most {} sq ft, so some "
+    "setback would have to be broken."
 )
 
 
@@ -56,7 +63,10 @@ def draw_site(proposal: Proposal, district: District, site: ZonedParcel | None) 
     if not ground or not district.has_tables or plan.is_accessory_building:
         return None
     tables = Tables(plan, district, plan.kind)
-    setbacks, height = setbacks_of(ground.lines, tables), tables.limit("height", "max")
+    setbacks, height = (
+        setbacks_of(ground.lines, tables, has_a_compass=bool(ground.origin)),
+        tables.limit("height", "max"),
+    )
     buildable = inset(ground.within_lines, setbacks, [each.drawn for each in setbacks])
     coverage = [each for each in coverage_limits(tables) if each.bound == "max"]
     most = min([buildable.area, *(each.strict for each in coverage if each.strict)])
@@ -69,11 +79,12 @@ def draw_site(proposal: Proposal, district: District, site: ZonedParcel | None) 
         most_footprint=round(most),
         height=_height(height),
         building=None,
+        misfit="",
         caption=[
             capitalized(f"{proviso}{_area_sentence(buildable.area, most, coverage)}"),
             _height_sentence(height),
         ],
-        warnings=_front_warning(tables, outline if ground.origin else None),
+        warnings=_warnings(setbacks, tables, outline if ground.origin else None),
         notes=[*_notes(setbacks, tables), *(outline.notes if outline and ground.origin else [])],
     )
     drawing["notes"] += [] if ground.origin else [A_RECTANGLE]
@@ -134,7 +145,7 @@ def _as_typed(plan: Plan) -> LinedLot | None:
 
 
 def _drawn_line(setback: Setback, buildable: BaseGeometry) -> DrawnLine:
-    longest = max(setback.edges, key=lambda each: each.line.length)
+    longest = setback.longest
     edges = [
         shapely.LineString(pair)
         for ring in shapely.get_rings(shapely.get_parts(buildable))
@@ -150,6 +161,7 @@ def _drawn_line(setback: Setback, buildable: BaseGeometry) -> DrawnLine:
         middle=[round(each, 2) for each in longest.line.centroid.coords[0]],
         outward=[round(float(each), 4) for each in longest.outward],
         setback=setback.drawn,
+        farthest=setback.farthest,
         required=setback.required,
         citation=setback.least.citation,
         sure=setback.is_sure,
@@ -178,7 +190,7 @@ def _add_building(
     )
     footprint, notes = footprint_of(plan), drawing["notes"]
     if footprint and footprint > possibly.area + 1:
-        drawing["warnings"].insert(0, TOO_BIG.format(f"{footprint:,.0f}", f"{possibly.area:,.0f}"))
+        drawing["misfit"] = TOO_BIG.format(f"{footprint:,.0f}", f"{possibly.area:,.0f}")
     elif footprint and abs(box.area / footprint - 1) > 0.05:
         notes.append(DRAWN_TO_ITS_SETBACKS.format(f"{box.area:,.0f}"))
     if None in proposed_setbacks(plan, setbacks):
@@ -219,10 +231,17 @@ def _area_sentence(area: float, most: float, coverage: Sequence[Limit]) -> str:
     return f"{inside}, and lot coverage allows {most:,.0f} ({coverage[0].citation})."
 
 
-def _front_warning(tables: Tables, outline: MeasuredOutline | None) -> list[str]:
+def _warnings(
+    setbacks: Sequence[Setback], tables: Tables, outline: MeasuredOutline | None
+) -> list[str]:
     by_table = lot_rules()["front_by_table"].get(tables.citation)
     is_open = outline and outline.other_fronts and not tables.plan.proposal.site.front
-    return [by_table] if by_table and is_open else []
+    on_a_street = [
+        A_REAR_STREET.format(each.required, each.least.citation)
+        for each in setbacks
+        if each.kind == "rear_street" and not each.least.is_none
+    ]
+    return [*([by_table] if by_table and is_open else []), *on_a_street]
 
 
 def _notes(setbacks: Sequence[Setback], tables: Tables) -> list[str]:

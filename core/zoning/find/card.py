@@ -83,20 +83,21 @@ def search_finding(found: CitySearch, library: Library, *, with_keys: bool) -> F
 
 def counts_sentence(found: CitySearch) -> str:
     counts = found.counts
+    known = counted(sum(counts.values()) - found.no_zoning, "lot")
+    unjudged = sum(count for outcome, count in found.tally.items() if outcome.unjudged)
     return (
-        f"Of {counted(sum(counts.values()), 'lot')}, this plan fits {counts['by_right']:,} by "
-        f"right, needs approval on {counts['needs_approval']:,} and is not allowed on "
-        f"{counts['not_allowed']:,}."
-    )
+        f"Of {known} with known zoning, this plan fits {counts['by_right']:,} by right, needs "
+        f"approval on {counts['needs_approval']:,} and is not allowed on {counts['not_allowed']:,}."
+    ) + f" On {unjudged:,} of those by right, one of its figures cannot be judged." * bool(unjudged)
 
 
 def unknown_sentence(found: CitySearch) -> str:
     no_zoning = found.no_zoning
     others = found.counts["unknown"] - no_zoning
-    more = f", and {others:,} more cannot be judged" * bool(others)
+    more = f"Another {others:,} cannot be judged. " * bool(others)
     in_all = found.lots.no_zoning
     beyond = f" ({in_all:,} on the whole map)" * (in_all != no_zoning)
-    return f"Zoning is unknown for {counted(no_zoning, 'lot')}{beyond}{more}."
+    return f"{more}Zoning is unknown for {counted(no_zoning, 'lot')}{beyond}."
 
 
 def cautions(found: CitySearch) -> list[str]:
@@ -107,14 +108,14 @@ def cautions(found: CitySearch) -> list[str]:
         f"{listed(standards)}."
     )
     uses = [use for o in found.tally if o.analysis for use in o.analysis.uses]
-    presumed = dict.fromkeys(name for use in uses for _, t in use.tested for name in t.presumed)
-    questions = [all_questions()[name] for name in presumed]
+    presumed = (name for use in uses for _, truth in use.tested for name in truth.presumed)
+    answers = {name: all_questions()[name].presumed for name in presumed} | found.plan.answers
     missed = found.lots.unchecked_overlays
     return [
         *[unjudged] * bool(open_lots),
         *(
-            f"Assumed on every lot: {q.question} {'Yes' if q.presumed else 'No'}."
-            for q in questions
+            f"Assumed on every lot: {all_questions()[name].question} {'Yes' if yes else 'No'}."
+            for name, yes in answers.items()
         ),
         *[f"Not checked: {', '.join(missed)}."] * bool(missed),
     ]

@@ -27,7 +27,7 @@ ANY_LOT = Lot()
 
 
 def judge_lots(lots: pd.DataFrame, plan: Proposal, supposed: Supposed | None = None) -> np.ndarray:
-    """An `LotOutcome` for each row of `district`, `overlay`, `corner` and SIZES."""
+    """A `LotOutcome` for each row of `district`, `overlay`, `corner` and SIZES."""
     outcomes = np.empty(len(lots), object)
     sizes = {name: lots[name].to_numpy(float) for name in SIZES}
     # On a corner, a sign's frontage is the width and depth together, with the limits of a width.

@@ -13,6 +13,7 @@ from ..figures import listed
 from .outcomes import STANDINGS
 from .search import CitySearch
 
+PROVISIONAL = "The plan was read from words, and is not confirmed"
 WHAT_IF = "What-if verdict (not the law)"
 
 
@@ -38,6 +39,7 @@ def lot_rows(
         "Verdict": verdicts(found),
         "Why": np.array([each.why for each in found.outcomes], object)[found.outcome[lots]],
         **({WHAT_IF: verdicts(what_if)} if what_if else {}),
+        **({"Provisional": PROVISIONAL} if found.is_provisional else {}),
         "Overlays": city.overlays(lots),
         "Overlays not checked": ", ".join(city.unchecked_overlays),
         "Neighborhood": city.neighborhoods.array[lots],

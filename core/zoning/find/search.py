@@ -1,7 +1,7 @@
 """A plan, the lots to try it on, and perhaps a change of policy: and what comes of them."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Annotated, Self
 
@@ -80,16 +80,16 @@ class WhatIf(BaseModel, extra="forbid"):
 class CitySearch:
     """The outcome on each lot of the city, and which of the lots are counted."""
 
+    plan: Proposal
     lots: CityLots
     sizes: pd.DataFrame
     outcomes: list[LotOutcome]  # each once
     outcome: np.ndarray  # for each lot, a place among them
     kept: np.ndarray
+    is_provisional: bool = False  # the plan was read from words, and is not confirmed
 
     def among(self, filters: Filters) -> "CitySearch":
-        return CitySearch(
-            self.lots, self.sizes, self.outcomes, self.outcome, filters.keep(self.lots)
-        )
+        return replace(self, kept=filters.keep(self.lots))
 
     @cached_property
     def standing(self) -> np.ndarray:
@@ -159,7 +159,7 @@ class _Searches:
         if not change:
             sizes, everything = lots.sizes(Measuring.of(plan)), np.ones(len(lots), bool)
             return CitySearch(
-                lots, sizes, *_coded(self._judged(lots.zones, sizes, plan)), everything
+                plan, lots, sizes, *_coded(self._judged(lots.zones, sizes, plan)), everything
             )
         law, what_if = self.find(described, ""), WhatIf.model_validate_json(change)
         is_changed = what_if.where.keep(lots)
@@ -170,7 +170,7 @@ class _Searches:
             )
         changed = self._judged(zones, law.sizes, plan, what_if.supposed)
         outcomes = np.where(is_changed, changed, np.array(law.outcomes, object)[law.outcome])
-        return CitySearch(lots, law.sizes, *_coded(outcomes), law.kept)
+        return CitySearch(plan, lots, law.sizes, *_coded(outcomes), law.kept)
 
     def _judged(
         self,

@@ -17,6 +17,7 @@ from .streets import NO_STREET, SHORTEST_FRONTAGE, Frontage
 KINDS: tuple[LineKind, ...] = get_args(LineKind)
 POINTS: tuple[Compass, ...] = get_args(Compass)
 FACING = np.cos(np.radians(45))  # lines that turn by more than this make a corner
+LONGEST_JOG = 6  # feet; a shorter step in a side is part of that side
 A_TIE = 1  # feet; between frontages this alike, the address decides
 
 
@@ -139,8 +140,12 @@ class LotLines:
         edges = self.edges
         opposite = -dot(edges.outward, self.facing[edges.lot])
         opposite[self._is_front | edges.beside(self._is_front)] = -1
-        is_most = edges.best(opposite) == np.arange(len(opposite))
-        return np.asarray((opposite > FACING) | (is_most & (opposite > 0.2)))
+        is_facing = opposite > FACING
+        is_a_jog = (edges.length < LONGEST_JOG) & ~edges.beside(is_facing)
+        farthest = -dot(edges.at(0.5), self.facing[edges.lot])
+        lead = edges.best(np.where(is_facing, 1e6 + farthest, opposite))
+        is_most = (lead == np.arange(len(lead))) & (opposite > 0.2)
+        return np.asarray((is_facing & ~is_a_jog) | is_most)
 
     @cached_property
     def _lean(self) -> np.ndarray:

@@ -157,4 +157,5 @@ def _segments(start: np.ndarray, span: np.ndarray) -> np.ndarray:
 def _street_keys(addresses: pd.Series) -> np.ndarray:
     """Each address's street, without its number, direction or type, as a whole number."""
     codes, lines = pd.factorize(addresses.fillna("").str.replace(r"^\d\S* ", "", regex=True))
-    return np.take(np.array([hash(Street.of(line).name) for line in lines], np.int64), codes)
+    keys = np.array([hash(Street.of(line).name) for line in lines], np.int64)
+    return np.asarray(keys[codes])

@@ -28,6 +28,8 @@ def add_drawing(inquiry: Inquiry, finding: Finding) -> None:
     if drawing:
         finding.result["site_plan"] = drawing
         finding.notices += drawing["warnings"]
+    if drawing and drawing["misfit"]:  # No one standard fails, so the verdicts do not show it.
+        finding.summary, finding.severity = f"{drawing['misfit']} {finding.summary}", "warning"
     if not outline:
         return
     if drawing and drawing["origin"]:

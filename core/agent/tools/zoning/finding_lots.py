@@ -1,6 +1,7 @@
 """Trying the sheet's plan on every lot."""
 
 from ....briefing import Finding
+from ....reader.changes import GUESS
 from ....zoning.find.card import search_finding
 from ....zoning.find.search import find
 from ....zoning.proposal import OF_ONE_SITE, for_any_lot
@@ -25,4 +26,6 @@ def lots_answer(inquiry: Inquiry, *, with_keys: bool) -> Finding:
     found = find(for_any_lot(proposal) if lot.feature else proposal, inquiry.context.atlas)
     finding = search_finding(found, inquiry.context.library, with_keys=with_keys)
     finding.notices += [WHOLE_CITY] * bool(lot.model_dump(exclude_defaults=True))
+    if inquiry.context.intent and proposal.existing.uses:
+        finding.understanding = GUESS  # no one use stands on every lot, so it may be proposed
     return finding
