@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.explore.state import follow_link, open_explorer
+from pages.parts.explore.state import follow_link, open_explorer, update_link
 from pages.parts.explore.view import explore_view
 from pages.parts.site_view import sample_banner
 
@@ -12,5 +12,4 @@ with st.container():
     if explorer.chat.atlas.is_sample:
         sample_banner(explorer.chat)
 explore_view(explorer)
-if explorer.address != st.query_params.to_dict():
-    st.query_params.from_dict(explorer.address)
+update_link(explorer)

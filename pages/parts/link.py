@@ -13,9 +13,9 @@ def follow_link(chat: ChatState) -> None:
     if st.session_state["arriving"]:
         if not address:  # From the menu: carry on where the conversation stood.
             return
-    elif address == chat.link or chat.link != _address(chat) or chat.pending:
+    elif address == chat.link or chat.link != address_of(chat) or chat.pending:
         return  # The address is ours, or is about to catch up with a click.
-    if address.get("chat") != _address(chat).get("chat"):
+    if address.get("chat") != address_of(chat).get("chat"):
         chat.take_up(Conversation(domain=chat.conversation.domain))
         if "chat" in address:
             chat.resume(address["chat"][:36])
@@ -32,7 +32,7 @@ def follow_link(chat: ChatState) -> None:
 
 
 def update_link(chat: ChatState) -> None:
-    chat.link = _address(chat)
+    chat.link = address_of(chat)
     if chat.link != st.query_params.to_dict():
         st.query_params.from_dict(chat.link)
 
@@ -43,7 +43,7 @@ def link_to_map(chat: ChatState) -> dict[str, str]:
     return {name: value for name, value in wanted.items() if value is not None}
 
 
-def _address(chat: ChatState) -> dict[str, str]:
+def address_of(chat: ChatState) -> dict[str, str]:
     conversation = chat.conversation
     holds_more = conversation.turns or conversation.sample  # than the site and the layers
     return link_to_map(chat) | ({"chat": conversation.id} if holds_more else {})

@@ -97,6 +97,37 @@ def test_from_a_question_to_every_lot_and_back_to_one(browser, page, pack_app, l
     page.get_by_role("button", name="Open in Zoning").click()
     expect(page.locator(".st-key-context")).to_contain_text(small["Address"])
     expect(page.locator(".st-key-card_0")).to_contain_text("fails on density")
+    idle(page)
+    page.go_back()
+    expect(page.locator(".st-key-lot_card")).to_contain_text(small["Address"])
+    idle(page)
+    page.go_back()
+    expect(page.locator(".sc-answer")).to_contain_text("Of 350 lots")
+
+
+def test_a_doubt_stays_with_the_plan_and_a_named_place_is_offered(
+    browser, page, sample_app, fresh, tmp_path
+):
+    explore = SitePage(page, f"{sample_app}/explore")
+    box = page.get_by_placeholder("What would you build?")
+    box.fill("a fourplex in Sample Flats, rent is $1,900")
+    box.press("Enter")
+    page.get_by_role("button", name="Only Sample Flats").click()
+    page.wait_for_url("**Flats**")
+    assert {
+        row["Neighborhood"]
+        for row in rows_of(downloaded(page, "CSV", tmp_path))
+        if row["Provisional"]
+    } == {"Sample Flats"}
+    lot = fresh.atlas("zoning").geocode("508 E Fiction Av").parcel.geometry.centroid.coords[0]
+    explore.look_at(*lot, 18)
+    explore.click(*lot)
+    page.wait_for_url("**lot=*")
+    colleague = new_page(browser)
+    colleague.goto(page.url)
+    for each in (page, colleague):
+        expect(each.locator(".st-key-lot_card .sc-answer")).to_contain_text("provisional")
+    colleague.context.close()
 
 
 def test_a_what_if_is_marked_and_reaches_no_check(page, sample_app, fresh, tmp_path):

@@ -46,7 +46,7 @@ def deck_of(drawing: SitePlan) -> pydeck.Deck:
         for e in drawing["lines"]
     ]
     peak = shape(drawing["buildable"]) or lot
-    labels.append(_label(limit, np.array(peak.centroid.coords[0]), max(top, tall) + 8))
+    labels.append(_label(limit, np.array(peak.centroid.coords[0]), top))
     solid: dict[str, Any] = {
         "get_polygon": "rings",
         "get_fill_color": "color",

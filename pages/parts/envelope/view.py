@@ -15,7 +15,7 @@ from core.errors import SiteCiteError
 from core.results import SitePlan
 from core.zoning.envelope.diagram import diagram_png
 from core.zoning.envelope.files import site_plan_file
-from core.zoning.envelope.layers import CAUTION, LOOKS, layers_in, name_of
+from core.zoning.envelope.layers import CAUTION, LOOKS, layers_in, name_of, warnings_of
 from core.zoning.figures import capitalized, listed
 
 from .. import services
@@ -86,7 +86,7 @@ def _key(drawing: SitePlan) -> Markup:
 
 def _words(drawing: SitePlan, chat: ChatState) -> Markup:
     rules = [[name_of(e), capitalized(e["required"]), e["citation"]] for e in drawing["lines"]]
-    warnings = [*_failures(chat.answer_about_the_site), *drawing["warnings"]]
+    warnings = [*_failures(chat.answer_about_the_site), *warnings_of(drawing)]
     return join(
         tag("p", " ".join(drawing["caption"]), style="caption"),
         *(tag("div", each, style="notice") for each in warnings),

@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from core.geo.catalogue import slug
 from core.zoning.find.lots import CityLots
 from core.zoning.find.search import Filters
 
+from ..markup import label, show, tag
 from .state import Explorer
 
 BY_LAND_USE = "By the land use code in the parcel record. The code’s meaning is unverified."
@@ -35,6 +37,27 @@ def filter_bar(explorer: Explorer, lots: CityLots) -> None:
         most_area=most,
         vacant=vacant,
     )
+
+
+def named_places(explorer: Explorer, lots: CityLots) -> None:
+    """Offered, and not applied: "near Bay View" and "not in RT4" name places too."""
+    said, now = f" {slug(explorer.words, ' ')} ", explorer.filters
+    places = {
+        "neighborhoods": lots.neighborhoods.unique(),
+        "districts": lots.zones["district"].unique(),
+    }
+    named = [
+        (kind, name)
+        for kind, names in places.items()
+        for name in names
+        if name and not getattr(now, kind) and f" {slug(name, ' ')} " in said
+    ]
+    if named:
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            show(tag("div", "These counts do not keep to the place you named.", style="notice"))
+            for kind, name in named:
+                title, only = label(f"Only {name}"), {kind: [name]}
+                st.button(title, on_click=explorer.narrow, kwargs=only, size="small")
 
 
 def neighborhood_choice(lots: CityLots, held: list[str], key: str) -> list[str]:

@@ -6,9 +6,10 @@ import shapely
 from shapely.geometry import shape
 
 from core.errors import SiteCiteError
+from core.geo.measure import repaired
 from core.zoning.find.search import MOST_CORNERS, CitySearch, Filters
 
-from ..map.palette import GAINED, LEFT_OUT, LOST, PROPOSED, SELECTED, Swatch
+from ..map.palette import GAINED, LEFT_OUT, LOST, PROPOSED, SELECTED, UNJUDGED, Swatch
 from ..map.scene import CLOSEST_ZOOM, base_scene, highlight
 from ..map.widget import map_widget
 from .state import WHAT_IF, Explorer
@@ -27,11 +28,14 @@ def lots_map(explorer: Explorer, found: CitySearch | None) -> None:
     is_trying = explorer.tab == WHAT_IF
     if shown:
         unused = [] if shown.what_if else [GAINED, LOST]
+        unused += [] if found and any(each.unjudged for each in found.tally) else [UNJUDGED]
         unused += [LEFT_OUT] * (shown.filters == Filters())
         legend: list[Swatch] = [each for each in shown.legend if each not in unused]
         scene["legend"] = [each._asdict() for each in legend]
     if explorer.drawn and is_trying:
-        highlights.append(highlight(shapely.Polygon(explorer.drawn), PROPOSED | {"fillOpacity": 0}))
+        highlights.append(
+            highlight(repaired(shapely.Polygon(explorer.drawn)), PROPOSED | {"fillOpacity": 0})
+        )
     scene |= {
         "highlights": highlights,
         "selected": explorer.lot,

@@ -74,12 +74,12 @@ def _open_questions(explorer: Explorer, found: CitySearch) -> None:
     """A limited use's conditions are not on any map, but a person may know the answers."""
     for path, count in found.open_questions.most_common(MOST_QUESTIONS):
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center", wrap=False):
-            show(tag("p", f"{count:,} wait on this: {question_for(path)}", style="quiet"))
+            show(tag("p", f"{count:,} lots each wait on this: {question_for(path)}", style="quiet"))
             for word in ("Yes", "No") if path.startswith("answers.") else ():
                 change = Change(field=path, value=word == "Yes").model_dump()
                 call = ToolCall(name=EDIT_SHEET, arguments={"changes": [change]})
                 st.button(
-                    word,
+                    f"Assume {word.lower()}",
                     f"{path}_{word}",
                     help="Take this as the answer on every lot.",
                     on_click=explorer.chat.send,

@@ -7,10 +7,12 @@ import streamlit as st
 from pydantic import ValidationError
 
 from core.agent.conversation import Conversation
-from core.agent.notes import EDIT_SHEET
-from core.agent.tools.zoning import FIND, checking_request
+from core.agent.tools.zoning import FIND
+from core.agent.tools.zoning.checking import CHECK
 from core.agent.tools.zoning.notes import ProposalNotes
 from core.briefing import Briefing, ToolCall
+from core.reader.changes import GUESS
+from core.sheet import Origin, Sheet, facts_of
 from core.zoning.find.search import Filters, WhatIf
 from core.zoning.proposal import OF_ONE_SITE, Lot, Proposal
 
@@ -21,6 +23,7 @@ from .exploration import Exploration
 PAGE = "pages/explore.py"
 TABS = LOTS, WHAT_IF, MANY_SITES = "Lots", "What if", "Many sites"
 FIND_THE_LOTS = "Find the lots that take this plan."
+CHECK_IT = "Check this plan on this lot."
 BAD_LINK = "The search in this link could not be read."
 
 
@@ -33,7 +36,9 @@ class Explorer:
     lot: str | None = None  # the tax key that was clicked
     tab: str = LOTS
     key: str = field(default_factory=lambda: uuid4().hex)  # of its widgets
-    _checked: tuple[Proposal, Briefing] | None = None
+    words: str = ""  # that the plan was read from
+    link: dict[str, str] | None = None  # what was last put in the address
+    _checked: tuple[object, Briefing] | None = None
 
     def __post_init__(self) -> None:
         self.chat.is_about_every_lot = True
@@ -53,57 +58,80 @@ class Explorer:
         if not (self.answer and "counts" in self.answer.result):
             return None
         what_if = self.what_if if self.tab == WHAT_IF else None  # the other tabs show the law
-        return Exploration(plan=self.plan, filters=self.filters, what_if=what_if)
+        provisional = bool(self.answer.result.get("provisional"))
+        return Exploration(
+            plan=self.plan, filters=self.filters, what_if=what_if, provisional=provisional
+        )
 
-    @property
-    def plan_on_the_lot(self) -> Proposal:
-        return self.plan.model_copy(update={"site": Lot(feature=self.lot)})
+    def on_the_lot(self) -> Conversation:
+        """A new conversation that has the plan, its doubts and the clicked lot."""
+        conversation = Conversation(
+            domain="zoning", sample=self.chat.conversation.sample, feature_id=self.lot
+        )
+        _notes_without_a_site(self.chat).keep(conversation)
+        return conversation
 
     def check(self) -> Briefing:
         """The ordinary check of the clicked lot, under the law as it is."""
-        proposal = self.plan_on_the_lot
-        if not self._checked or self._checked[0] != proposal:
-            apart = Conversation(domain="zoning", sample=self.chat.conversation.sample)
-            question, call = checking_request(proposal)
-            self._checked = proposal, services.agent().ask(apart, question, call=call)
+        occasion = self.lot, self.answer and self.answer.event_id
+        if not self._checked or self._checked[0] != occasion:
+            answer = services.agent().ask(self.on_the_lot(), CHECK_IT, call=ToolCall(name=CHECK))
+            self._checked = occasion, answer
         return self._checked[1]
 
     def describe(self, words: str) -> None:
         """A new plan, in place of the last."""
-        self.begin()
+        self._begin()
+        self.words = words
         self.chat.send(words, intent="lots")
 
-    def begin(self) -> None:
-        is_a_demo = self.chat.place == "demo" and self.chat.conversation.sample
-        self.chat.take_up(Conversation(domain="zoning", sample=is_a_demo))
-
     def take_the_plan_of(self, other: ChatState) -> None:
-        """With where each of its facts came from, so that an unsure one stays unsure."""
-        notes = ProposalNotes.of(other.conversation)
-        notes.forget(OF_ONE_SITE if notes.proposal.site.feature else ["site"])
-        self.begin()
-        notes.sheet.earlier = []
-        ProposalNotes(sheet=notes.sheet, doubt=notes.doubt).keep(self.chat.conversation)
-        self.chat.send(FIND_THE_LOTS, ToolCall(name=FIND))
+        self._find(_notes_without_a_site(other))
+        self.words = other.conversation.turns[other.shown_turn].question
+        self.lot = self.what_if = self.drawn = None
+        self.filters, self.tab, self.key = Filters(), LOTS, uuid4().hex
+
+    def narrow(self, **filters: list[str]) -> None:
+        self.filters, self.key = self.filters.model_copy(update=filters), uuid4().hex
 
     def show(self, exploration: Exploration) -> None:
         self.filters, self.what_if = exploration.filters, exploration.what_if
         self.drawn, self.key = self.what_if.where.drawn if self.what_if else None, uuid4().hex
         self.tab = WHAT_IF if self.what_if else LOTS
         if self.plan != exploration.plan or not self.exploration:
-            self.begin()
-            facts = exploration.plan.model_dump(
-                mode="json", exclude_defaults=True, exclude={"site"}
-            )
-            changes = [{"field": name, "value": value} for name, value in facts.items()]
-            revision = {"changes": changes, "ask": [{"name": FIND}]}
-            self.chat.send(FIND_THE_LOTS, ToolCall(name=EDIT_SHEET, arguments=revision))
+            origins = dict.fromkeys(facts_of(exploration.plan), Origin(source="form"))
+            sheet = Sheet[Proposal](plan=exploration.plan, origins=origins)
+            self._find(ProposalNotes(sheet=sheet, doubt=GUESS if exploration.provisional else 1))
 
     @property
     def address(self) -> dict[str, str]:
-        shown = self.exploration
-        search = {"search": shown.model_dump_json(exclude_defaults=True)} if shown else {}
-        return search | ({"lot": self.lot} if self.lot else {})
+        if not (shown := self.exploration):
+            return {}
+        search = shown.model_copy(update={"what_if": self.what_if})
+        parts = {"tab": self.tab, "lot": self.lot}
+        return {"search": search.model_dump_json(exclude_defaults=True)} | {
+            name: value for name, value in parts.items() if value
+        }
+
+    def _begin(self) -> None:
+        is_a_demo = self.chat.place == "demo" and self.chat.conversation.sample
+        self.chat.take_up(Conversation(domain="zoning", sample=is_a_demo))
+        self.words = ""
+
+    def _find(self, notes: ProposalNotes) -> None:
+        self._begin()
+        notes.keep(self.chat.conversation)
+        self.chat.send(FIND_THE_LOTS, ToolCall(name=FIND))
+
+
+def _notes_without_a_site(chat: ChatState) -> ProposalNotes:
+    """With where each fact came from, so that an unsure one stays unsure."""
+    notes = ProposalNotes.of(chat.conversation)
+    notes.forget(OF_ONE_SITE if notes.proposal.site.feature else ["site"])
+    notes.sheet.earlier = []
+    turns = chat.conversation.turns
+    is_provisional = turns and turns[chat.shown_turn].briefing.result.get("provisional")
+    return ProposalNotes(sheet=notes.sheet, doubt=min(notes.doubt, GUESS if is_provisional else 1))
 
 
 def open_explorer() -> Explorer:
@@ -113,16 +141,24 @@ def open_explorer() -> Explorer:
 
 
 def follow_link(explorer: Explorer) -> None:
-    """A link or a reload holds the whole search, so it opens for anyone."""
+    """A link, a reload or Back. The address holds the whole search, so it opens for anyone."""
     address = st.query_params.to_dict()
-    if not st.session_state["arriving"] or "search" not in address:
+    is_ours = address == explorer.link or explorer.link != explorer.address or explorer.chat.pending
+    if "search" not in address or (is_ours and not st.session_state["arriving"]):
         return
     try:
         explorer.show(Exploration.model_validate_json(address["search"]))
     except ValidationError:
         explorer.chat.message = BAD_LINK
+    explorer.tab = address["tab"] if address.get("tab") in TABS else explorer.tab
     parcel = explorer.chat.atlas.feature(address["lot"][:40]) if "lot" in address else None
     explorer.lot = parcel.id if parcel else None
+
+
+def update_link(explorer: Explorer) -> None:
+    explorer.link = explorer.address
+    if explorer.link != st.query_params.to_dict():
+        st.query_params.from_dict(explorer.link)
 
 
 def explore_button(briefing: Briefing, chat: ChatState) -> None:
@@ -132,9 +168,6 @@ def explore_button(briefing: Briefing, chat: ChatState) -> None:
         return
     title, key = "See every lot in Explore", f"explore_{briefing.event_id}"
     if st.button(title, key, icon=":material/travel_explore:", type="primary", size="small"):
-        chat.settle()
-        explorer = open_explorer()
-        explorer.take_the_plan_of(chat)
-        explorer.lot = explorer.what_if = None
-        explorer.filters, explorer.tab, explorer.key = Filters(), LOTS, uuid4().hex
+        chat.go_to_site_of(briefing)
+        open_explorer().take_the_plan_of(chat)
         st.switch_page(PAGE)

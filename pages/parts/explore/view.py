@@ -4,9 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from core.agent.conversation import Conversation
-from core.agent.tools.zoning import checking_request
-from core.briefing import Action, Briefing
+from core.agent.tools.zoning.checking import CHECK
+from core.briefing import Action, Briefing, ToolCall
 from core.zoning.figures import counted
 from core.zoning.find.card import cautions, counts_sentence, unknown_sentence
 from core.zoning.find.listing import parcel_rows
@@ -16,14 +15,15 @@ from core.zoning.find.search import NO_PARCELS, CitySearch, find
 from ..card import card
 from ..chat import show_message, take_action
 from ..chat_state import open_chat
+from ..link import address_of
 from ..markup import label, scroll_to, show, tag
 from ..sheet.form import sheet_button
 from ..sheet.strip import read_back
-from .filters import filter_bar
+from .filters import filter_bar, named_places
 from .lots_map import lots_map
 from .results import results_view
 from .site_list import site_list_panel
-from .state import TABS, Explorer
+from .state import CHECK_IT, TABS, Explorer
 from .what_if import what_if_form, what_if_result
 
 EXAMPLES = ("a fourplex", "a 3,000 sq ft tavern", "24 apartments, 50 ft tall")
@@ -120,6 +120,7 @@ def _city_view(explorer: Explorer, found: CitySearch) -> None:
         tag("p", counts_sentence(found), style="answer"),
         tag("p", unknown_sentence(found), style="unknown-zoning"),
     )
+    named_places(explorer, found.lots)
     key = f"tab_{explorer.key}"
     st.session_state[key] = explorer.tab
     lots, what_if, sites = st.tabs(
@@ -134,7 +135,11 @@ def _city_view(explorer: Explorer, found: CitySearch) -> None:
     with lots, st.container(gap="xsmall"):
         results_view(explorer, found)
     with sites:
-        site_list_panel(atlas, partial(parcel_rows, found, atlas), explorer.plan.model_dump_json())
+        site_list_panel(
+            atlas,
+            partial(parcel_rows, found, atlas),
+            f"{explorer.plan.model_dump_json()}{found.is_provisional}",
+        )
 
 
 def _lot_view(explorer: Explorer) -> None:
@@ -159,11 +164,13 @@ def _lot_view(explorer: Explorer) -> None:
 def _open_in_zoning(explorer: Explorer, then: Action | None = None) -> None:
     """Where the lot's own facts can be added, and its envelope seen."""
     chat = open_chat("zoning")
-    chat.take_up(Conversation(domain="zoning", sample=explorer.chat.conversation.sample))
-    chat.send(*checking_request(explorer.plan_on_the_lot))
+    chat.take_up(explorer.on_the_lot())
+    chat.send(CHECK_IT, ToolCall(name=CHECK))
     if then:
         chat.send(then.message or then.label, then.call)
-    st.switch_page("pages/zoning.py")
+    chat.settle()
+    # With its address whole, so that Back comes straight here.
+    st.switch_page("pages/zoning.py", query_params=address_of(chat))
 
 
 def _nothing(briefing: Briefing) -> None:

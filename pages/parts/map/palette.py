@@ -36,6 +36,7 @@ STANDING_SWATCHES = {
     "not_allowed": Swatch("Not allowed", "#6b5b57", "N"),
     "unknown": Swatch("Unknown", NOT_IN_TABLE.color, "?"),
 }
+UNJUDGED = Swatch("By right, but a figure is not judged", "#8fd3b6", "Y?")
 GAINED = Swatch("By right only in the what-if", "#2166d9", "+")
 LOST = Swatch("No longer by right in the what-if", "#d7301f", "−")
 LEFT_OUT = Swatch("Left out by the filters", "#e2e2dc")
