@@ -13,6 +13,7 @@ from tests.servers.dashboard import dashboard, free_port, running
 
 ROUNDS, STARTS = 11, 3
 LOTS = [(-87.908412, 43.036424), (-87.9072, 43.0372)]
+MEASURED_LOTS = [(-87.91744, 43.07014), (-87.91878, 43.07012)]  # 2826 and 2825 N 6th St
 QUESTIONS = [
     "What parking do I need for a 3,000 sq ft restaurant?",
     "How tall can a fence be in a front yard?",
@@ -102,6 +103,10 @@ def measure(home):
             lots = [LOTS[n % 2] for n in range(ROUNDS)]
             click = median(timed(page, ".sc-site", "mousedown", site.click, *lot) for lot in lots)
             answer = questions(page, " .sc-answer")
+            site = SitePage.afresh(page, f"{url}/zoning")
+            site.look_at(*MEASURED_LOTS[0], zoom=17)
+            lots = [MEASURED_LOTS[n % 2] for n in range(ROUNDS)]
+            measured = median(timed(page, ".sc-site", "mousedown", site.click, *at) for at in lots)
             SitePage.afresh(page, f"{url}/zoning")
         page.close()
         starts = [
@@ -113,6 +118,7 @@ def measure(home):
         ]
     return {
         "click to context card": beside(click, least_click),
+        "the same, on a lot with an envelope": beside(measured, least_click),
         "question to card": beside(answer, least_answer),
         "start to a usable page": beside(*map(median, zip(*starts, strict=True))),
     }

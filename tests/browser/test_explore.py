@@ -47,7 +47,7 @@ def test_an_envelope_follows_the_sheet_into_3d_and_out_as_files(page, pack_app, 
     site.body.get_by_role("button", name="Zoom to the setbacks").click()
     expect(site.body.locator(".setback")).to_have_count(4)
     card = site.ask(
-        "Can I build a duplex here that is 65 feet tall? The neighbors are set back 2 and 4 feet."
+        "Can I build a duplex here that is 65 feet tall? The neighbors are set back 10 and 14 feet."
     )
     expect(card).to_contain_text("Lot width: 24 ft")
     expect(site.body.locator(".setback").filter(has_text="Rear 10 ft (295-505-2)")).to_be_visible()
@@ -61,7 +61,7 @@ def test_an_envelope_follows_the_sheet_into_3d_and_out_as_files(page, pack_app, 
     features = json.loads(downloaded(page, "GeoJSON", tmp_path).read_bytes())["features"]
     fronts = [f["properties"]["street"] for f in features if f["properties"].get("kind") == "front"]
     assert set(fronts) == {"E NORTH AV"}
-    site.press("Write a memo")
+    site.ask("Write a memo")
     assert len(docx.Document(downloaded(page, "Word", tmp_path)).inline_shapes) == 1
     assert outside == []
 
@@ -101,8 +101,11 @@ def test_from_a_question_to_every_lot_and_back_to_one(browser, page, pack_app, l
     page.go_back()
     expect(page.locator(".st-key-lot_card")).to_contain_text(small["Address"])
     idle(page)
+    page.get_by_role("button", name="Back to all lots").click()
+    page.wait_for_url("**tab=Lots")
+    idle(page)
     page.go_back()
-    expect(page.locator(".sc-answer")).to_contain_text("Of 350 lots")
+    expect(page.locator(".st-key-lot_card")).to_contain_text(small["Address"])
 
 
 def test_a_doubt_stays_with_the_plan_and_a_named_place_is_offered(

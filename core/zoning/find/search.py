@@ -1,6 +1,7 @@
 """A plan, the lots to try it on, and perhaps a change of policy: and what comes of them."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Annotated, Self
@@ -112,10 +113,7 @@ class CitySearch:
     @property
     def doubts(self) -> Counter[str]:
         """The unknown lots, by why they are."""
-        doubts = Counter[str]()
-        for outcome, count in self.tally.items():
-            doubts.update({outcome.doubt: count} if outcome.doubt else {})
-        return doubts
+        return self._lots_by(lambda outcome: [outcome.doubt])
 
     @property
     def no_zoning(self) -> int:
@@ -124,19 +122,20 @@ class CitySearch:
     @property
     def open_questions(self) -> Counter[str]:
         """The lots that wait on each fact, by its path."""
-        waiting = Counter[str]()
-        for outcome, count in self.tally.items():
-            waiting.update({outcome.waits_on: count} if outcome.waits_on else {})
-        return waiting
+        return self._lots_by(lambda outcome: [outcome.waits_on])
 
     @property
     def ruled_out_by(self) -> list[RuledOut]:
         """The worst first. A lot counts under each standard that it fails."""
         titles = dict(bar for outcome in self.tally for bar in outcome.bars)
+        lots = self._lots_by(lambda outcome: dict(outcome.bars))
+        return [RuledOut(standard=s, title=titles[s], lots=n) for s, n in lots.most_common()]
+
+    def _lots_by(self, names_of: Callable[[LotOutcome], Iterable[str]]) -> Counter[str]:
         lots = Counter[str]()
         for outcome, count in self.tally.items():
-            lots.update({standard: count for standard, _ in outcome.bars})
-        return [RuledOut(standard=s, title=titles[s], lots=n) for s, n in lots.most_common()]
+            lots.update(dict.fromkeys(filter(None, names_of(outcome)), count))
+        return lots
 
 
 def find(plan: Proposal, atlas: Atlas, what_if: WhatIf | None = None) -> CitySearch:

@@ -24,6 +24,7 @@ PAGE = "pages/explore.py"
 TABS = LOTS, WHAT_IF, MANY_SITES = "Lots", "What if", "Many sites"
 FIND_THE_LOTS = "Find the lots that take this plan."
 CHECK_IT = "Check this plan on this lot."
+UNSURE = Origin(chance=GUESS)
 BAD_LINK = "The search in this link could not be read."
 
 
@@ -99,9 +100,10 @@ class Explorer:
         self.drawn, self.key = self.what_if.where.drawn if self.what_if else None, uuid4().hex
         self.tab = WHAT_IF if self.what_if else LOTS
         if self.plan != exploration.plan or not self.exploration:
-            origins = dict.fromkeys(facts_of(exploration.plan), Origin(source="form"))
+            origin = UNSURE if exploration.provisional else Origin(source="form")
+            origins = dict.fromkeys(facts_of(exploration.plan), origin)
             sheet = Sheet[Proposal](plan=exploration.plan, origins=origins)
-            self._find(ProposalNotes(sheet=sheet, doubt=GUESS if exploration.provisional else 1))
+            self._find(ProposalNotes(sheet=sheet))
 
     @property
     def address(self) -> dict[str, str]:
@@ -130,8 +132,10 @@ def _notes_without_a_site(chat: ChatState) -> ProposalNotes:
     notes.forget(OF_ONE_SITE if notes.proposal.site.feature else ["site"])
     notes.sheet.earlier = []
     turns = chat.conversation.turns
-    is_provisional = turns and turns[chat.shown_turn].briefing.result.get("provisional")
-    return ProposalNotes(sheet=notes.sheet, doubt=min(notes.doubt, GUESS if is_provisional else 1))
+    if turns and turns[chat.shown_turn].briefing.result.get("provisional"):
+        read = [path for path, origin in notes.sheet.origins.items() if origin.source == "message"]
+        notes.sheet.origins |= dict.fromkeys(read, UNSURE)
+    return ProposalNotes(sheet=notes.sheet, doubt=notes.doubt)
 
 
 def open_explorer() -> Explorer:

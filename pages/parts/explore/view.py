@@ -23,7 +23,7 @@ from .filters import filter_bar, named_places
 from .lots_map import lots_map
 from .results import results_view
 from .site_list import site_list_panel
-from .state import CHECK_IT, TABS, Explorer
+from .state import CHECK_IT, TABS, WHAT_IF, Explorer
 from .what_if import what_if_form, what_if_result
 
 EXAMPLES = ("a fourplex", "a 3,000 sq ft tavern", "24 apartments, 50 ft tall")
@@ -149,7 +149,7 @@ def _lot_view(explorer: Explorer) -> None:
         if explorer.chat.place != "demo" and st.button("Open in Zoning", size="small"):
             _open_in_zoning(explorer)
         st.button("Back to all lots", on_click=setattr, args=(explorer, "lot", None), size="small")
-    if explorer.what_if:
+    if explorer.what_if and explorer.tab == WHAT_IF:
         show(
             tag("div", "This check is under the law as it is, without the what-if.", style="notice")
         )
