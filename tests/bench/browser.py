@@ -13,7 +13,7 @@ from tests.servers.dashboard import dashboard, free_port, running
 
 ROUNDS, STARTS = 11, 3
 LOTS = [(-87.908412, 43.036424), (-87.9072, 43.0372)]
-MEASURED_LOTS = [(-87.91744, 43.07014), (-87.91878, 43.07012)]  # 2826 and 2825 N 6th St
+MEASURED_LOTS = [(-87.918, 43.070018), (-87.918644, 43.070029)]  # 2826 and 2825 N 6th St
 QUESTIONS = [
     "What parking do I need for a 3,000 sq ft restaurant?",
     "How tall can a fence be in a front yard?",

@@ -12,7 +12,6 @@ from ..districts import base_districts
 from ..figures import counted, listed
 from ..uses.requirements import all_questions
 from ..worksheet import Worksheet
-from .listing import lot_rows
 from .outcomes import NO_AREA, STANDINGS
 from .search import CitySearch
 
@@ -36,7 +35,7 @@ def search_finding(found: CitySearch, library: Library, *, with_keys: bool) -> F
     for outcome, _ in sorted(found.tally.most_common(), key=lambda e: e[0].standing != "by_right"):
         if outcome.analysis:
             cite(replace(outcome.analysis, verdicts=outcome.analysis.having("fail")), sheet, 3)
-    columns = ["Address", "Tax key", "Zoning", "Lot area (sq ft)"]
+    first = found.lots.frame.iloc[by_right[:MOST_LISTED]].fillna({"name": ""})
     tables = [
         Table(
             title="Lots",
@@ -57,8 +56,8 @@ def search_finding(found: CitySearch, library: Library, *, with_keys: bool) -> F
         ),
         Table(
             title="The first lots that take it" if len(by_right) > MOST_LISTED else "The lots",
-            columns=columns,
-            rows=lot_rows(found, by_right[:MOST_LISTED])[columns].to_numpy().tolist(),
+            columns=["Address", "Tax key", "Zoning"],
+            rows=first[["name", "id"]].assign(zoning=found.lots.zoning).to_numpy().tolist(),
         ),
     ]
     finding = Finding(
