@@ -145,6 +145,13 @@ def test_the_briefing_lists_the_lots_and_counts_the_unknown_apart(block):
     assert "295-505-2" in [each.id for each in answer.proof_layer.citations]
 
 
+def test_a_plan_that_no_lot_takes_is_an_answer(block):
+    agent = Agent(block)
+    question, call = finding_request(Proposal.model_validate({"uses": [{"use": "car-wash"}]}))
+    answer = agent.ask(agent.start("zoning"), question, call=call)
+    assert (answer.outcome, answer.result["taxkeys"]) == ("answered", [])
+
+
 def test_overlays_and_split_zoning_are_read_as_for_one_lot(block):
     rows = parcel_rows(fourplex(block), block.atlas("zoning"), [key(SPLIT), key(LAKEFRONT), key(7)])
     assert rows["Zoning"].tolist() == ["RT4 and RS5", "RT4", "RT4"]

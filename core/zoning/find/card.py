@@ -35,7 +35,7 @@ def search_finding(found: CitySearch, library: Library, *, with_keys: bool) -> F
     for outcome, _ in sorted(found.tally.most_common(), key=lambda e: e[0].standing != "by_right"):
         if outcome.analysis:
             cite(replace(outcome.analysis, verdicts=outcome.analysis.having("fail")), sheet, 3)
-    first = found.lots.frame.iloc[by_right[:MOST_LISTED]].fillna({"name": ""})
+    lots = found.lots.frame[["name", "id"]].assign(zoning=found.lots.zoning)
     tables = [
         Table(
             title="Lots",
@@ -57,7 +57,7 @@ def search_finding(found: CitySearch, library: Library, *, with_keys: bool) -> F
         Table(
             title="The first lots that take it" if len(by_right) > MOST_LISTED else "The lots",
             columns=["Address", "Tax key", "Zoning"],
-            rows=first[["name", "id"]].assign(zoning=found.lots.zoning).to_numpy().tolist(),
+            rows=lots.iloc[by_right[:MOST_LISTED]].fillna("").to_numpy().tolist(),
         ),
     ]
     finding = Finding(

@@ -13,6 +13,7 @@ from ..figures import listed
 from .outcomes import STANDINGS
 from .search import CitySearch
 
+BATCH = 10_000  # lots; the whole city as text at once would take most of a gigabyte
 PROVISIONAL = "The plan was read from words, and is not confirmed"
 WHAT_IF = "What-if verdict (not the law)"
 
@@ -75,20 +76,26 @@ def lots_file(
     check_suffix(suffix)
     lots = np.flatnonzero(kept)
     lots = lots[np.argsort(found.standing[lots], kind="stable")]
-    rows = lot_rows(found, lots, what_if)
+    batches = np.array_split(lots, len(lots) // BATCH + 1)
     if write := tables.get(suffix.lower()):
-        return write(list(rows.columns), rows.to_numpy().tolist())
-    return _geojson(rows, found.lots.shapes[lots])
+        columns = list(lot_rows(found, lots[:0], what_if).columns)
+        rows = (
+            row for each in batches for row in lot_rows(found, each, what_if).to_numpy().tolist()
+        )
+        return write(columns, rows)
+    features = (
+        _features(lot_rows(found, each, what_if), found.lots.shapes[each]) for each in batches
+    )
+    return b'{"type":"FeatureCollection","features":[\n%b\n]}\n' % b",\n".join(features)
 
 
-def _geojson(rows: pd.DataFrame, shapes: np.ndarray) -> bytes:
+def _features(rows: pd.DataFrame, shapes: np.ndarray) -> bytes:
     shapes = shapely.transform(shapes, lambda xy: xy.round(7))
     geometries = shapely.to_geojson(shapely.orient_polygons(shapes))
     figures = rows.columns[rows.columns.str.endswith("ft)")]
     rows[figures] = rows[figures].apply(pd.to_numeric, errors="coerce").astype("Int64")
     properties = rows.to_json(orient="records", lines=True).split("\n")
-    features = ",\n".join(
+    return ",\n".join(
         f'{{"type":"Feature","geometry":{geometry},"properties":{facts}}}'
         for geometry, facts in zip(geometries, properties, strict=False)
-    )
-    return f'{{"type":"FeatureCollection","features":[\n{features}\n]}}\n'.encode()
+    ).encode()

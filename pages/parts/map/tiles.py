@@ -1,6 +1,7 @@
 """The whole city's parcels as map tiles, for views too wide to send outlines."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from io import BytesIO
 from typing import TYPE_CHECKING
@@ -32,8 +33,9 @@ def parcel_tile(
     image = Image.new("RGBA", (SIZE, SIZE))
     pen = ImageDraw.Draw(image)
     swatches, places = swatches_of(shown)
-    # What is known is drawn over what is not.
-    for place in sorted(np.unique(places), key=lambda place: swatches[place] not in FAINT):
+    # What is known is drawn over what is not, and the rare over the common.
+    counts = Counter(places.tolist())
+    for place in sorted(counts, key=lambda place: (swatches[place] not in FAINT, -counts[place])):
         swatch = swatches[place]
         faint = swatch in FAINT
         fill = (*ImageColor.getrgb(swatch.color), 110 if faint else 235)
