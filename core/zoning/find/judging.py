@@ -88,8 +88,10 @@ class _Scale:
         is_known = ~np.isnan(figures)
         if not is_known.any():
             return np.zeros(len(rows), int)
-        ends = np.searchsorted(self._values, [figures[is_known].min(), figures[is_known].max()])
-        limits = {each for corner in self._corners for each in self._limits(*ends, corner, check)}
+        least, most = np.searchsorted(self._values, [np.nanmin(figures), np.nanmax(figures)])
+        limits = {
+            each for corner in self._corners for each in self._limits(least, most, corner, check)
+        }
         return np.where(is_known, np.searchsorted(sorted(limits), figures, side="right") + 1, 0)
 
     def _limits(self, least: int, most: int, corner: bool, check: Checking) -> Iterator[float]:
