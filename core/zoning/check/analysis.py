@@ -114,10 +114,9 @@ def _of_the_building(tables: Tables) -> Iterator[Verdict]:
 
 def _unchecked(tables: Tables) -> Iterator[Unchecked]:
     plan = tables.plan
-    governing = {next(iter(all_columns()[c].values())).row["citation"] for c in tables.columns}
     facts: dict[str, set[str]] = {
         "districts": {tables.district.base},
-        "tables": governing,
+        "tables": set(tables.citations),
         "work": {plan.work or "new"},
         "families": {tables.district.family},
     }

@@ -5,7 +5,7 @@ from typing import cast
 
 from ...briefing import Finding, Mark, Table
 from ...law.library import Library
-from ...results import Approval, Check, Condition, Result
+from ...results import Approval, Check, Condition, Result, Standing
 from ..figures import capitalized, listed
 from ..parking.cars import NUMBER_OF_BICYCLES, NUMBER_OF_CARS, cite_rows, is_exempt
 from ..parking.ratios import Column, work_out
@@ -34,6 +34,12 @@ USE_MARKS: dict[str, Mark] = {
     "special": "fail",
     "prohibited": "fail",
     "depends": "unknown",
+}
+STANDING_MARKS: dict[Standing, Mark] = {
+    "by_right": "pass",
+    "unknown": "unknown",
+    "needs_approval": "fail",
+    "not_allowed": "fail",
 }
 HOLDS: dict[bool | None, Mark] = {False: "fail", None: "unknown", True: "pass"}
 COLUMNS = ["Result", "Standard", "Required", "Proposed", "Section"]

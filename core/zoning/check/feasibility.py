@@ -3,7 +3,7 @@
 from collections import defaultdict
 from math import floor
 
-from ...briefing import Finding, Mark, Table
+from ...briefing import Finding, Table
 from ...law.library import Library
 from ...results import Standing
 from ..districts import District, base_districts
@@ -13,7 +13,7 @@ from ..proposal import Proposal, Use
 from ..uses.table import use_named
 from ..worksheet import Worksheet
 from .analysis import Analysis, analyse
-from .card import USE_MARKS, USE_WORDS, WORDS, cite
+from .card import STANDING_MARKS, USE_MARKS, USE_WORDS, WORDS, cite
 from .limits import rule_of
 from .lot import land_needed
 from .table_limits import Tables
@@ -21,11 +21,11 @@ from .wording import use_sentence
 
 SIGNS = {"pass": "✓", "fail": "✕", "unknown": "?", "not_applicable": "–"}
 SQUARE_FEET_AN_ACRE = 43_560
-STANDINGS: dict[Standing, tuple[str, Mark, str]] = {  # its words, its mark and its shade on the map
-    "by_right": ("By right", "pass", "permitted"),
-    "unknown": ("Depends", "unknown", "limited"),
-    "needs_approval": ("Needs approval", "fail", "special"),
-    "not_allowed": ("Not allowed", "fail", "prohibited"),
+STANDINGS: dict[Standing, tuple[str, str]] = {  # its words, and its shade on the map
+    "by_right": ("By right", "permitted"),
+    "unknown": ("Depends", "limited"),
+    "needs_approval": ("Needs approval", "special"),
+    "not_allowed": ("Not allowed", "prohibited"),
 }
 
 
@@ -76,7 +76,7 @@ def districts_for(proposal: Proposal, library: Library) -> Finding:
     rows = [
         [STANDINGS[standing][0], ", ".join(codes), why] for (standing, why), codes in groups.items()
     ]
-    marks = [STANDINGS[standing][1] for standing, _ in groups]
+    marks = [STANDING_MARKS[standing] for standing, _ in groups]
     codes = {s: [a.district.code for a in analyses if a.standing == s] for s in STANDINGS}
     sentences = [
         f"On the facts given, nothing bars this plan in {listed(codes['by_right'])}."
@@ -106,7 +106,7 @@ def districts_for(proposal: Proposal, library: Library) -> Finding:
         ],
         result={
             "outcomes": {each.district.code: each.standing for each in analyses},
-            "shading": {each.district.code: STANDINGS[each.standing][2] for each in analyses},
+            "shading": {each.district.code: STANDINGS[each.standing][1] for each in analyses},
         },
         references=sheet.references_as_cited,
         steps=[f"Checked the plan in each of {len(analyses)} base districts."],

@@ -9,8 +9,7 @@ from ...law.library import Library
 from ...text.markdown import escape_markdown as safe
 from ...text.markdown import markdown_table, picture_definition
 from ..envelope.diagram import diagram_png
-from ..envelope.layers import name_of, words_of
-from ..figures import capitalized
+from ..envelope.layers import SETBACK_COLUMNS, setback_rows, words_of
 
 CAUTION = (
     "This is not a zoning determination or legal advice. It rests on the facts listed under "
@@ -41,9 +40,8 @@ def memo(finding: Finding, library: Library, today: date, *, sample: bool) -> At
     for table in finding.tables:
         blocks += [f"## {safe(table.title)}", markdown_table(table.columns, table.rows)]
     if drawing := result.get("site_plan"):
-        rules = [[name_of(e), capitalized(e["required"]), e["citation"]] for e in drawing["lines"]]
         blocks += ["## Site diagram", f"![Site diagram][{DIAGRAM}]"]
-        blocks.append(markdown_table(["Lot line", "Setback", "Section"], rules))
+        blocks.append(markdown_table(SETBACK_COLUMNS, setback_rows(drawing)))
         blocks.append("\n".join(f"- {safe(each)}" for each in words_of(drawing)))
     notes = [*filter(None, finding.detail.split("\n")), *finding.notices, CAUTION]
     notes = [each for each in notes if not (drawing and each in words_of(drawing))]

@@ -45,9 +45,13 @@ class Tables:
         return [route.column for route in routes]
 
     @property
+    def citations(self) -> list[str]:
+        """Of each table that may govern."""
+        return [next(iter(all_columns()[c].values())).row["citation"] for c in self.columns]
+
+    @property
     def citation(self) -> str:
-        """Of the table that governs, or of the first that may."""
-        return next(iter(all_columns()[self.columns[0]].values())).row["citation"]
+        return self.citations[0]
 
     @property
     def is_at_a_house(self) -> bool | None:

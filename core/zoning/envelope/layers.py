@@ -1,6 +1,5 @@
 """A site plan as named layers and labels, which the map, the diagram and the files all draw."""
 
-from math import inf
 from typing import NamedTuple
 
 from shapely.geometry import shape
@@ -9,6 +8,8 @@ from ...results import DrawnLine, Geometry, SitePlan
 from ..figures import capitalized, written
 
 CAUTION = "It is for a main building, and is not a survey or a zoning determination."
+SETBACK_COLUMNS = ["Lot line", "Setback", "Section"]
+SLAB = 1  # feet; the height of a building whose height is not given
 
 
 class Look(NamedTuple):
@@ -33,6 +34,13 @@ class Piece(NamedTuple):
     line: DrawnLine | None = None
 
 
+class Solid(NamedTuple):
+    geometry: Geometry
+    layer: str
+    base: float  # feet above the ground
+    top: float
+
+
 def pieces_of(drawing: SitePlan) -> list[Piece]:
     """From the bottom up, and none that is empty."""
     pieces = [Piece("lot", drawing["lot"]), Piece("buildable", drawing["buildable"])]
@@ -49,16 +57,34 @@ def pieces_of(drawing: SitePlan) -> list[Piece]:
     return [each for each in pieces if not shape(each.geometry).is_empty]
 
 
+def solids_of(drawing: SitePlan) -> list[Solid]:
+    """The building in 3D. Whatever is above the height limit breaks out, wherever it stands."""
+    if not (building := drawing["building"]):
+        return []
+    height = building["height"] or SLAB
+    allowed = min(building["allowed_height"] or height, height)
+    sure = min(drawing["height"] or allowed, allowed)
+    solids = [
+        Solid(building["inside"], "building", 0, sure),
+        Solid(building["inside"], "building_in_doubt", sure, allowed),
+        Solid(building["inside"], "building_outside", allowed, height),
+        Solid(building["in_doubt"], "building_in_doubt", 0, allowed),
+        Solid(building["in_doubt"], "building_outside", allowed, height),
+        Solid(building["outside"], "building_outside", 0, height),
+    ]
+    return [e for e in solids if e.top > e.base and not shape(e.geometry).is_empty]
+
+
 def layers_in(drawing: SitePlan) -> list[str]:
-    """The solids of the 3D view, in which a building may also break out upward."""
-    layers = {each.layer for each in pieces_of(drawing) if not each.line} - {"lot"}
-    if (building := drawing["building"]) and (height := building["height"]):
-        allowed = building["allowed_height"] or height
-        layers |= {"building_outside"} if height > allowed else set()
-        layers |= (
-            {"building_in_doubt"} if min(height, allowed) > (drawing["height"] or inf) else set()
-        )
+    """Those that the 3D view's key names."""
+    layers = {each.layer for each in solids_of(drawing)}
+    layers |= set() if shape(drawing["buildable"]).is_empty else {"buildable"}
     return [each for each in LOOKS if each in layers]
+
+
+def setback_rows(drawing: SitePlan) -> list[list[str]]:
+    """Under SETBACK_COLUMNS."""
+    return [[name_of(e), capitalized(e["required"]), e["citation"]] for e in drawing["lines"]]
 
 
 def name_of(line: DrawnLine) -> str:

@@ -8,6 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from ..plan import Plan
+from ..proposal import Setbacks
 from .setbacks import Setback, inset, without_slivers
 
 STEPS = 14  # of halving, which finds a footprint to within a fraction of a percent
@@ -15,8 +16,8 @@ LIKELY_SHAPE = 0.6  # a building's width over its depth, where neither is given
 GIVES_WAY = (("rear", "rear_street"), ("side", "side_street"), ("front",))  # in this order
 
 
-def proposed_setbacks(plan: Plan, setbacks: Sequence[Setback]) -> list[float | None]:
-    given = plan.building.setbacks
+def stated_for(setbacks: Sequence[Setback], given: Setbacks) -> list[float | None]:
+    """The sheet's figure for each lot line, if it has one."""
     sides = sorted(given.side)
     order = sorted((s.is_narrow for s in setbacks if s.kind == "side"), reverse=True)
     by_side = dict(zip(order, sides, strict=False))
@@ -37,7 +38,7 @@ def place_building(
     """It keeps the setbacks that are stated. The others start at the required ones, and move in
     or out until the footprint is right.
     """
-    stated = proposed_setbacks(plan, setbacks)
+    stated = stated_for(setbacks, plan.building.setbacks)
     is_free = np.array([feet is None for feet in stated])
     usual = np.array([s.drawn if f is None else f for s, f in zip(setbacks, stated, strict=True)])
     box = inset(lot, setbacks, list(usual))

@@ -20,9 +20,9 @@ from ..districts import District
 from ..figures import capitalized, written
 from ..measuring.outline import LotLine, MeasuredOutline, lot_rules
 from ..plan import Plan
-from ..proposal import Proposal
+from ..proposal import Proposal, Setbacks
 from ..site import ZonedParcel, on_the_lot
-from .massing import footprint_of, place_building, proposed_setbacks
+from .massing import footprint_of, place_building, stated_for
 from .setbacks import Setback, inset, setbacks_of, without_slivers
 
 A_RECTANGLE = (
@@ -193,7 +193,7 @@ def _add_building(
         drawing["misfit"] = TOO_BIG.format(f"{footprint:,.0f}", f"{possibly.area:,.0f}")
     elif footprint and abs(box.area / footprint - 1) > 0.05:
         notes.append(DRAWN_TO_ITS_SETBACKS.format(f"{box.area:,.0f}"))
-    if None in proposed_setbacks(plan, setbacks):
+    if None in stated_for(setbacks, building.setbacks):
         notes.append("Where the sheet gives no setback, the building's place is only a guess.")
     if building.stories and not building.height:
         notes.append(f"Its height is not given, so it is drawn at {story} ft a story.")
@@ -203,10 +203,8 @@ def _room(
     plan: Plan, lot: BaseGeometry, setbacks: Sequence[Setback]
 ) -> tuple[BaseGeometry, BaseGeometry]:
     """Where a building surely may stand, and where it possibly may. What stands may stay."""
-    standing = plan.proposal.existing.setbacks
-    now = Plan(Proposal(building=plan.building.model_copy(update={"setbacks": standing})))
-    kept = proposed_setbacks(now, setbacks) if plan.work == "addition" else [None] * len(setbacks)
-    most = [inf if feet is None else feet for feet in kept]
+    standing = plan.proposal.existing.setbacks if plan.work == "addition" else Setbacks()
+    most = [inf if feet is None else feet for feet in stated_for(setbacks, standing)]
     surely = [min(each.drawn, feet) for each, feet in zip(setbacks, most, strict=True)]
     possibly = [min(each.least.lenient, feet) for each, feet in zip(setbacks, most, strict=True)]
     return inset(lot, setbacks, surely), inset(lot, setbacks, possibly)

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...briefing import Finding, Mark, Table
+from ...briefing import Finding, Table
 from ...law.library import Library
-from ...results import Standing
-from ..check.card import MOST_CITED, cite
+from ..check.card import MOST_CITED, STANDING_MARKS, cite
 from ..districts import base_districts
 from ..figures import counted, listed
 from ..uses.requirements import all_questions
@@ -16,12 +15,6 @@ from .outcomes import NO_AREA, STANDINGS
 from .search import CitySearch
 
 MOST_LISTED = 20
-MARKS: dict[Standing, Mark] = {
-    "by_right": "pass",
-    "needs_approval": "fail",
-    "not_allowed": "fail",
-    "unknown": "unknown",
-}
 MEANING = (
     "By right means that the use is allowed outright and that no standard fails. It is not a full "
     "pass: standards with no figure proposed, and overlays' own rules, are not judged. Check a "
@@ -41,7 +34,7 @@ def search_finding(found: CitySearch, library: Library, *, with_keys: bool) -> F
             title="Lots",
             columns=["Result", "Lots"],
             rows=[[STANDINGS[standing], f"{count:,}"] for standing, count in counts.items()],
-            marks=[MARKS[standing] for standing in counts],
+            marks=[STANDING_MARKS[standing] for standing in counts],
             leads=True,
         ),
         Table(

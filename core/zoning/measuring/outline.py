@@ -122,7 +122,7 @@ class MeasuredOutline:
         fronts = {compass_of(each.outward): each.street for each in longest.values()}
         return {way: street for way, street in fronts.items() if way != self.front}
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
         texts, chosen, lines = lot_rules()["notes"], self._measuring, self._lines
         has_no_map = self.kind == "no_street" and not self._streets.can_tell

@@ -11,11 +11,10 @@ from shapely.geometry import shape
 
 from core.geo.measure import FEET_PER_METRE, METRES_PER_DEGREE
 from core.results import Geometry, SitePlan
-from core.zoning.envelope.layers import LOOKS, distance_of
+from core.zoning.envelope.layers import LOOKS, distance_of, solids_of
 from core.zoning.figures import written
 
 FEET_PER_DEGREE = METRES_PER_DEGREE * FEET_PER_METRE
-SLAB = 1  # feet; for a building whose height is not given
 NO_LIMIT = 60  # feet; how high the envelope is drawn where no table limits it
 VIEW_PIXELS = 400  # that the lot should fill
 GROUND = [128, 128, 120, 60]
@@ -28,6 +27,7 @@ def deck_of(drawing: SitePlan) -> pydeck.Deck:
     top = drawing["height"] or max(NO_LIMIT, tall)
     limit = f"Height limit {written(top)} ft" if drawing["height"] else "No height limit is drawn"
     envelope = _prisms(drawing["buildable"], "buildable", 0, top, opacity=36)
+    walls = [prism for solid in solids_of(drawing) for prism in _prisms(*solid)]
     west, south, east, north = lot.bounds
     reach = max(east - west, north - south, 1.5 * max(top, tall)) / FEET_PER_DEGREE
     out_east, out_north = drawing["lines"][0]["outward"]
@@ -63,9 +63,7 @@ def deck_of(drawing: SitePlan) -> pydeck.Deck:
             get_line_color=[110, 120, 120],
             get_line_width=0.12,
         ),
-        pydeck.Layer(
-            "SolidPolygonLayer", _building(drawing), id="building", extruded=True, **solid
-        ),
+        pydeck.Layer("SolidPolygonLayer", walls, id="building", extruded=True, **solid),
         pydeck.Layer(
             "SolidPolygonLayer",
             envelope,
@@ -92,24 +90,6 @@ def deck_of(drawing: SitePlan) -> pydeck.Deck:
     ]
     # With `map_style=None` as well, Streamlit would fetch a style of its own from CARTO.
     return pydeck.Deck(layers, initial_view_state=view, map_provider=None)
-
-
-def _building(drawing: SitePlan) -> list[dict[str, Any]]:
-    """Whatever is above the height limit is red, wherever it stands."""
-    if not (building := drawing["building"]):
-        return []
-    height = building["height"] or SLAB
-    allowed = min(building["allowed_height"] or height, height)
-    sure = min(drawing["height"] or allowed, allowed)
-    blocks = [
-        (building["inside"], "building", 0, sure),
-        (building["inside"], "building_in_doubt", sure, allowed),
-        (building["inside"], "building_outside", allowed, height),
-        (building["in_doubt"], "building_in_doubt", 0, allowed),
-        (building["in_doubt"], "building_outside", allowed, height),
-        (building["outside"], "building_outside", 0, height),
-    ]
-    return [prism for block in blocks if block[3] > block[2] for prism in _prisms(*block)]
 
 
 def _prisms(

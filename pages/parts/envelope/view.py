@@ -15,8 +15,15 @@ from core.errors import SiteCiteError
 from core.results import SitePlan
 from core.zoning.envelope.diagram import diagram_png
 from core.zoning.envelope.files import site_plan_file
-from core.zoning.envelope.layers import CAUTION, LOOKS, layers_in, name_of, warnings_of
-from core.zoning.figures import capitalized, listed
+from core.zoning.envelope.layers import (
+    CAUTION,
+    LOOKS,
+    SETBACK_COLUMNS,
+    layers_in,
+    setback_rows,
+    warnings_of,
+)
+from core.zoning.figures import listed
 
 from .. import services
 from ..attachments import download
@@ -85,7 +92,6 @@ def _key(drawing: SitePlan) -> Markup:
 
 
 def _words(drawing: SitePlan, chat: ChatState) -> Markup:
-    rules = [[name_of(e), capitalized(e["required"]), e["citation"]] for e in drawing["lines"]]
     warnings = [*_failures(chat.answer_about_the_site), *warnings_of(drawing)]
     return join(
         tag("p", " ".join(drawing["caption"]), style="caption"),
@@ -93,7 +99,7 @@ def _words(drawing: SitePlan, chat: ChatState) -> Markup:
         tag(
             "details",
             tag("summary", "Setbacks, and how this was drawn"),
-            table("", ["Lot line", "Setback", "Section"], rules),
+            table("", SETBACK_COLUMNS, setback_rows(drawing)),
             tag("ul", *(tag("li", each) for each in (*drawing["notes"], CAUTION))),
             style="fold prose",
         ),

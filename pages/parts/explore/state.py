@@ -7,7 +7,7 @@ import streamlit as st
 from pydantic import ValidationError
 
 from core.agent.conversation import Conversation
-from core.agent.tools.zoning import FIND
+from core.agent.tools.zoning import FIND, FIND_THE_LOTS
 from core.agent.tools.zoning.checking import CHECK
 from core.agent.tools.zoning.notes import ProposalNotes
 from core.briefing import Briefing, ToolCall
@@ -22,7 +22,6 @@ from .exploration import Exploration
 
 PAGE = "pages/explore.py"
 TABS = LOTS, WHAT_IF, MANY_SITES = "Lots", "What if", "Many sites"
-FIND_THE_LOTS = "Find the lots that take this plan."
 CHECK_IT = "Check this plan on this lot."
 UNSURE = Origin(chance=GUESS)
 BAD_LINK = "The search in this link could not be read."

@@ -112,9 +112,8 @@ def _city_view(explorer: Explorer, found: CitySearch) -> None:
     assert answer
     read_back(answer, chat, editable=True)
     alerts = [UNCONFIRMED] * bool(answer.result.get("provisional"))
-    alerts += [
-        each for each in answer.content.notices if each not in cautions(find(explorer.plan, atlas))
-    ]
+    on_the_lots_tab = cautions(find(explorer.plan, atlas))
+    alerts += [each for each in answer.content.notices if each not in on_the_lots_tab]
     show(
         *(tag("div", each, style="notice") for each in alerts),
         tag("p", counts_sentence(found), style="answer"),
@@ -129,8 +128,7 @@ def _city_view(explorer: Explorer, found: CitySearch) -> None:
     # Every tab is drawn on each run, or its inputs and its upload would be lost.
     with what_if, st.container(gap="xsmall"):
         what_if_form(explorer, found.lots)
-        if explorer.what_if:
-            changed = find(explorer.plan, atlas, explorer.what_if).among(explorer.filters)
+        if (shown := explorer.exploration) and (changed := shown.supposing(atlas)):
             what_if_result(found, changed)
     with lots, st.container(gap="xsmall"):
         results_view(explorer, found)

@@ -64,8 +64,8 @@ def features_in_view(request: Request) -> Response:
     if layer == "parcels" and len(frame):
         swatches, places = _shaded(atlas, view, frame)
         frame = frame.assign(swatch=[swatches[place] for place in places])
-        if "true_outline" in frame:  # An approximate outline may spill over a true one.
-            frame = frame.sort_values("true_outline", kind="stable")
+        # An approximate outline may spill over a true one.
+        frame = frame.sort_values("true_outline", kind="stable")
     rows, geometries = frame.drop(columns="geometry").to_dict("records"), frame.geometry.values
     if layer == "streets" and view.zoom < NAMED_FROM[layer] and rows:
         # Unnamed, thousands of blocks are far quicker to send and draw as one shape.

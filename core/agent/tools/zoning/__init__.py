@@ -44,7 +44,7 @@ NEEDS_A_SITE = "Which property? Type its address or click it on the map."
 REPORT = "Report: what can I build here?"
 ADDRESS = "site.address"
 DRAWN = (checking.CHECK, "look_up_dimensions", "site_report")  # their answers carry the envelope
-FIND = "find_lots"
+FIND, FIND_THE_LOTS = "find_lots", "Find the lots that take this plan."
 QUESTION_ARGUMENTS = {
     "measure",
     "bound",
@@ -331,7 +331,7 @@ def checking_request(proposal: Proposal) -> tuple[str, ToolCall]:
 
 def finding_request(proposal: Proposal) -> tuple[str, ToolCall]:
     arguments = {"proposal": proposal.model_dump(mode="json", exclude_defaults=True)}
-    return "Find the lots that take this plan.", ToolCall(name=FIND, arguments=arguments)
+    return FIND_THE_LOTS, ToolCall(name=FIND, arguments=arguments)
 
 
 def _select(context: Context, parcel: Feature) -> ZonedParcel:

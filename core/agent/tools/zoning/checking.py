@@ -23,6 +23,7 @@ from .inquiry import Inquiry, compared
 
 CHECK = "check_proposal"
 NO_PLAN = "What is proposed? Give its use and its sizes, or open the sheet."
+WHICH_MEANING = "The ordinance treats that as more than one use. Which is yours?"
 WHOLE_SHEET = (
     *("uses", "site.lot_area", "site.lot_width", "site.lot_depth", "site.corner", "site.alley"),
     "site.front",
@@ -80,8 +81,8 @@ def check_answer(
     if finding.outcome != "answered" or not (inquiry.districts and cases):
         return finding
     for address in proposal.site.other_sites:
-        match = inquiry.context.atlas.geocode(address)
         elsewhere = for_any_lot(proposal)
+        match = inquiry.context.atlas.geocode(address)
         found = match.parcel if match.status == "found" else None
         site = site_of(found, inquiry.context.atlas, elsewhere)
         if not (site and site.districts and site.districts[0][0].has_tables):
@@ -182,7 +183,7 @@ def _which_meaning(
     for place, row in enumerate(proposal.uses):
         if row.could_be and len({verdicts(place, use) for use in row.choices}) > 1:
             return which_use(
-                "The ordinance treats that as more than one use. Which is yours?",
+                WHICH_MEANING,
                 row.choices,
                 place,
             )

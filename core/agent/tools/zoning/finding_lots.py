@@ -6,7 +6,7 @@ from ....zoning.find.card import search_finding
 from ....zoning.find.search import find
 from ....zoning.proposal import OF_ONE_SITE, for_any_lot
 from .cards import which_use
-from .checking import NO_PLAN, WHOLE_SHEET
+from .checking import NO_PLAN, WHICH_MEANING, WHOLE_SHEET
 from .inquiry import Inquiry
 
 WHOLE_CITY = "This covers the whole city. What was said of one site or district is left out."
@@ -18,8 +18,7 @@ def lots_answer(inquiry: Inquiry, *, with_keys: bool) -> Finding:
         return Finding.asking(NO_PLAN, "use")
     for place, row in inquiry.uses.items():
         if row.could_be:
-            question = "The ordinance treats that as more than one use. Which is yours?"
-            return which_use(question, row.choices, place)
+            return which_use(WHICH_MEANING, row.choices, place)
     left_out = OF_ONE_SITE if lot.feature else ("site",)
     inquiry.rests_on(*(part for part in WHOLE_SHEET if not part.startswith(left_out)))
     inquiry.is_citywide = True
